@@ -1,0 +1,78 @@
+# `make help` lists the targets. Those beyond building are in mk/.
+
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+VERSION := $(shell cat VERSION)
+MAKEFLAGS += --no-builtin-rules
+
+# Each layer may use those before it: see docs/architecture.md.
+LAYERS := base store hosts ingest retention report ops hooks mcp dashboard cli
+PROGRAMS := context-mode ctx-capture ctx-guard ctx-brief ctx-sweep
+MAINS := cli/main.c hooks/capture.c hooks/guard.c hooks/brief.c retention/main.c
+
+SOURCES := $(wildcard $(LAYERS:%=%/*.c) $(LAYERS:%=%/*/*.c))
+HEADERS := $(wildcard $(LAYERS:%=%/*.h) $(LAYERS:%=%/*/*.h))
+EMBEDDED := $(filter-out %.c %.h %.md.h,$(wildcard $(LAYERS:%=%/*.*) $(LAYERS:%=%/*/*.*)))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o)
+GENERATED := $(EMBEDDED:%=$(BUILD)/gen/%.h) $(BUILD)/gen/build.h
+ARCHIVE := $(BUILD)/libcontext-mode.a
+BINARIES := $(PROGRAMS:%=$(BUILD)/bin/%)
+
+PACKAGES := libcjson libzstd libxxhash sqlite3 libgit2
+PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
+OUR_CFLAGS = -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -I. -I$(BUILD)/gen $(PACKAGE_CFLAGS) \
+	$(WARNINGS) $(HARDENING) -pthread -ffunction-sections -fdata-sections
+HARDENING ?= -fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fPIE
+
+# A program loads only the libraries that it calls. See base/library.h for the others.
+LIBS = $(shell $(PKG_CONFIG) --libs libcjson libzstd sqlite3) -lm
+ifeq ($(shell uname),Darwin)
+OUR_LDFLAGS := -pthread -Wl,-dead_strip -Wl,-dead_strip_dylibs
+else
+OUR_LDFLAGS := -pthread -pie -Wl,--gc-sections,--as-needed,-z,relro,-z,now
+endif
+LINK = $(CC) $(CFLAGS) $(OUR_LDFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
+
+.PHONY: all help clean
+all: $(BINARIES) ## build the programs into build/bin
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile mk/*.mk | expand -t 14
+
+clean: ## remove what was built
+	rm -rf $(BUILD)
+
+$(BUILD)/bin/context-mode: $(BUILD)/obj/cli/main.o $(ARCHIVE)
+$(BUILD)/bin/ctx-capture: $(BUILD)/obj/hooks/capture.o $(ARCHIVE)
+$(BUILD)/bin/ctx-guard: $(BUILD)/obj/hooks/guard.o $(ARCHIVE)
+$(BUILD)/bin/ctx-brief: $(BUILD)/obj/hooks/brief.o $(ARCHIVE)
+$(BUILD)/bin/ctx-sweep: $(BUILD)/obj/retention/main.o $(ARCHIVE)
+$(BINARIES):
+	@mkdir -p $(@D)
+	$(LINK)
+
+$(ARCHIVE): $(filter-out $(MAINS:%.c=$(BUILD)/obj/%.o),$(OBJECTS))
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/obj/%.o: %.c Makefile | $(GENERATED)
+	@mkdir -p $(@D)
+	$(CC) $(OUR_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/gen/build.h: VERSION Makefile scripts/soname
+	@mkdir -p $(@D)
+	@{ echo '#define VERSION "$(VERSION)"'; \
+	   echo "#define GIT2_SONAME \"$$(scripts/soname libgit2 git2)\""; } >$@
+
+$(BUILD)/gen/%.h: % scripts/embed
+	@mkdir -p $(@D)
+	@scripts/embed $< >$@
+
+.DELETE_ON_ERROR:
+.SECONDARY: $(GENERATED)
+-include $(OBJECTS:.o=.d)
+include $(wildcard mk/*.mk)

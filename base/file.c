@@ -1,0 +1,244 @@
+#include "base/file.h"
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "base/path.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+int file_open(const char *path, int flags, struct error *err)
+{
+	flags |= O_CLOEXEC | O_NONBLOCK;
+	int fd = open(path, flags & O_EXCL ? flags : flags & ~O_CREAT, 0600);
+	bool created = flags & O_EXCL;
+	if (fd < 0 && errno == ENOENT && (flags & O_CREAT)) {
+		fd = open(path, flags, 0600);
+		created = true;
+	}
+	if (fd < 0)
+		error_fill_errno(err, "cannot %s %s", flags & O_ACCMODE ? "write" : "read", path);
+	else if (created)
+		fchmod(fd, 0600);
+	return fd;
+}
+
+void file_close(int *fd)
+{
+	if (*fd >= 0)
+		close(*fd);
+	*fd = -1;
+}
+
+bool file_exists(const char *path)
+{
+	return access(path, F_OK) == 0;
+}
+
+bool file_is_folder(const char *path)
+{
+	struct stat status;
+	return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool file_is_at(int fd, const char *path)
+{
+	struct stat open_file;
+	struct stat named;
+	return fstat(fd, &open_file) == 0 && stat(path, &named) == 0 &&
+	       open_file.st_ino == named.st_ino && open_file.st_dev == named.st_dev;
+}
+
+/* After a failed read or write: whether to try again, having waited if that is what it takes. */
+static bool may_retry(int fd, short event)
+{
+	if (errno == EAGAIN)
+		return poll(&(struct pollfd){.fd = fd, .events = event}, 1, -1) >= 0 ||
+		       errno == EINTR;
+	return errno == EINTR;
+}
+
+ssize_t file_read_some(int fd, size_t most, struct buf *out)
+{
+	ssize_t got;
+	do
+		got = read(fd, buf_reserve(out, most), most);
+	while (got < 0 && may_retry(fd, POLLIN));
+	out->len += (size_t)MAX(got, 0);
+	return got;
+}
+
+bool file_read_fd(struct arena *arena, int fd, const char *name, size_t limit, struct text *text,
+                  struct error *err)
+{
+	struct buf all = {.arena = arena};
+	struct stat status;
+	size_t size = fstat(fd, &status) == 0 ? (size_t)status.st_size : 0;
+	ssize_t got = 1;
+	while (got > 0 && size <= limit && all.len <= limit) {
+		/* A known size is read at once, and its end is confirmed without growing. */
+		size_t most = size && all.len <= size ? size + 1 - all.len : MAX(all.len, 4096);
+		got = file_read_some(fd, most, &all);
+	}
+	if (got < 0)
+		return error_errno(err, "cannot read %s", name);
+	if (got > 0)
+		return error_set(err, "cannot read %s: it is over the limit of %zu bytes", name,
+		                 limit);
+	*text = (struct text){buf_string(&all), all.len};
+	return true;
+}
+
+bool file_read(struct arena *arena, const char *path, size_t limit, struct text *text,
+               struct error *err)
+{
+	int fd = file_open(path, O_RDONLY, err);
+	bool ok = fd >= 0 && file_read_fd(arena, fd, path, limit, text, err);
+	file_close(&fd);
+	return ok;
+}
+
+bool file_read_at(int fd, int64_t offset, void *data, size_t len)
+{
+	for (size_t done = 0; done < len;) {
+		ssize_t got = pread(fd, (char *)data + done, len - done, offset + (int64_t)done);
+		if (got == 0)
+			errno = EIO;
+		if (got <= 0 && errno != EINTR)
+			return false;
+		done += (size_t)MAX(got, 0);
+	}
+	return true;
+}
+
+bool file_write_fd(int fd, struct text text)
+{
+	while (text.len) {
+		ssize_t put = write(fd, text.data, text.len);
+		if (put < 0 && !may_retry(fd, POLLOUT))
+			return false;
+		text = text_from(text, (size_t)MAX(put, 0));
+	}
+	return true;
+}
+
+static bool replace_through(const char *temporary, const char *path, struct text text,
+                            enum file_durability durability, struct error *err)
+{
+	int fd = file_open(temporary, O_WRONLY | O_CREAT | O_EXCL, err);
+	if (fd < 0)
+		return error_errno(err, "cannot write %s", path);
+	struct stat old;
+	bool ok = (stat(path, &old) != 0 || fchmod(fd, old.st_mode & 07777) == 0) &&
+	          file_write_fd(fd, text) && (durability == FILE_CACHED || fsync(fd) == 0) &&
+	          rename(temporary, path) == 0;
+	if (!ok) {
+		error_fill_errno(err, "cannot write %s", path);
+		unlink(temporary);
+	}
+	close(fd);
+	return ok;
+}
+
+bool file_replace(const char *path, struct text text, enum file_durability durability,
+                  struct error *err)
+{
+	struct arena arena = {0};
+	path = path_real(&arena, NULL, path);
+	const char *temporary = arena_printf(&arena, "%s.%" PRIx64 ".tmp", path, hash_random());
+	bool ok = file_make_folder(path_parent(&arena, path), err) &&
+	          replace_through(temporary, path, text, durability, err);
+	arena_free(&arena);
+	return ok;
+}
+
+bool file_touch(const char *path)
+{
+	return utimensat(AT_FDCWD, path, NULL, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+bool file_make_folder(const char *path, struct error *err)
+{
+	if (file_is_folder(path))
+		return true;
+	struct arena arena = {0};
+	const char *parent = path_parent(&arena, path);
+	bool ok = strcmp(parent, path) == 0 || file_exists(parent) || file_make_folder(parent, err);
+	arena_free(&arena);
+	if (!ok)
+		return false;
+	if (mkdir(path, 0700) == 0)
+		chmod(path, 0700);
+	else if (errno != EEXIST || !file_is_folder(path))
+		return error_errno(err, "cannot create %s", path);
+	return true;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+bool file_list(struct arena *arena, const char *folder, string_list *names, struct error *err)
+{
+	*names = (string_list){0};
+	DIR *dir = opendir(folder);
+	if (!dir)
+		return errno == ENOENT || error_errno(err, "cannot read %s", folder);
+	for (struct dirent *entry; (entry = readdir(dir));)
+		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+			list_push(arena, names, arena_string(arena, text_of(entry->d_name)));
+	closedir(dir);
+	if (names->len)
+		qsort(names->items, names->len, sizeof(*names->items), compare_names);
+	return true;
+}
+
+bool file_remove(const char *path, struct error *err)
+{
+	struct arena arena = {0};
+	struct stat status;
+	string_list names = {0};
+	bool ok = lstat(path, &status) != 0 || !S_ISDIR(status.st_mode) ||
+	          file_list(&arena, path, &names, err);
+	list_each (name, &names)
+		ok = ok && file_remove(path_join(&arena, path, *name), err);
+	arena_free(&arena);
+	return ok &&
+	       (remove(path) == 0 || errno == ENOENT || error_errno(err, "cannot remove %s", path));
+}
+
+int64_t file_disk_use(const char *path)
+{
+	struct stat status;
+	if (lstat(path, &status) != 0)
+		return 0;
+	struct arena arena = {0};
+	struct error ignored;
+	string_list names = {0};
+	int64_t bytes = (int64_t)status.st_blocks * 512;
+	if (S_ISDIR(status.st_mode))
+		file_list(&arena, path, &names, &ignored);
+	list_each (name, &names)
+		bytes += file_disk_use(path_join(&arena, path, *name));
+	arena_free(&arena);
+	return bytes;
+}
+
+bool file_lock(int fd, int operation, int64_t patience)
+{
+	int64_t deadline = clock_steady() + patience;
+	while (flock(fd, operation | LOCK_NB) != 0) {
+		if ((errno != EWOULDBLOCK && errno != EINTR) || clock_steady() >= deadline)
+			return false;
+		clock_sleep(1);
+	}
+	return true;
+}

@@ -1,0 +1,24 @@
+/* Other processes: who they are, and starting our own programs in the background. */
+#pragma once
+
+#include "base/arena.h"
+
+/* One process for all time: an id is reused, but not with the same start. */
+struct process {
+	int64_t pid;
+	int64_t started;
+};
+
+bool process_is_alive(struct process process);
+/* This process's parent, its parent and so on. Gives their number. */
+size_t process_ancestors(struct process *ancestors, size_t most);
+/* The program that started this one, looking past a `sh -c` in between. */
+struct process process_caller(void);
+
+/* The path of one of our programs, which stand beside the running one. */
+const char *process_sibling(struct arena *arena, const char *name);
+/* Starts the sibling argv[0] in a session of its own, with no descriptor of ours. */
+bool process_start_detached(const char *const *argv, struct error *err);
+
+/* The trimmed value of an environment variable, or NULL if it is unset or blank. */
+const char *process_variable(struct arena *arena, const char *name);

@@ -1,0 +1,21 @@
+/*
+ * Redaction: secrets become "[redacted:kind]". They are known by their
+ * structure, and all other bytes stay as they are.
+ *
+ * Redacting twice changes nothing more, and the number of lines is kept.
+ */
+#pragma once
+
+#include "base/buf.h"
+
+/* Gives `text` itself if it holds no secret, and otherwise a copy in the arena. */
+struct text redact(struct arena *arena, struct text text);
+
+/* For text that arrives in pieces. Where it was cut makes no difference. Memory is bounded. */
+struct redactor;
+
+struct redactor *redactor_new(struct arena *arena);
+/* Adds to `out` as much as is certain so far. */
+void redactor_feed(struct redactor *redactor, struct text piece, struct buf *out);
+/* Adds the rest. */
+void redactor_finish(struct redactor *redactor, struct buf *out);
