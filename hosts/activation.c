@@ -1,0 +1,283 @@
+#include "hosts/activation.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "hosts/backup.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* Far above any settings file that people edit. */
+#define FILE_MAX ((size_t)16 << 20)
+
+/* Describing */
+
+const char *activation_folder(struct activation *activation, const char *variable,
+                              const char *fallback)
+{
+	struct arena *arena = activation->arena;
+	const char *chosen = variable ? process_variable(arena, variable) : NULL;
+	return chosen ? path_absolute(arena, NULL, path_expand(arena, chosen))
+	              : path_join(arena, path_home(), fallback);
+}
+
+const char *activation_program(struct activation *activation, const char *name)
+{
+	const char *path = process_sibling(activation->arena, name);
+	list_each (known, &activation->programs) {
+		if (strcmp(*known, path) == 0)
+			return path;
+	}
+	list_push(activation->arena, &activation->programs, path);
+	return path;
+}
+
+void activation_server(struct activation *activation, cJSON *entry)
+{
+	json_add_string(entry, "command", activation_program(activation, "context-mode"));
+	cJSON *args = json_add_array(entry, "args");
+	json_add_string(args, NULL, "server");
+	if (activation->host) {
+		json_add_string(args, NULL, "--agent");
+		json_add_string(args, NULL, activation->host);
+	}
+}
+
+static struct activation_file *file_at(struct activation *activation, const char *path)
+{
+	list_each (file, &activation->files) {
+		if (strcmp(file->path, path) == 0)
+			return file;
+	}
+	list_push(activation->arena, &activation->files, (struct activation_file){.path = path});
+	return &activation->files.items[activation->files.len - 1];
+}
+
+static struct text printed(struct arena *arena, const cJSON *value)
+{
+	struct buf out = {.arena = arena};
+	json_print_indented(&out, value);
+	buf_end_line(&out);
+	return buf_text(&out);
+}
+
+void activation_own_file(struct activation *activation, const char *path, struct text content)
+{
+	file_at(activation, path)->content = content;
+}
+
+void activation_own_json(struct activation *activation, const char *path, cJSON *object)
+{
+	json_add_string(object, "description", "Context Mode. " ACTIVATION_MARK ".");
+	activation_own_file(activation, path, printed(activation->arena, object));
+}
+
+void activation_entry(struct activation *activation, const char *path, const char *place,
+                      const cJSON *value)
+{
+	struct activation_file *file = file_at(activation, path);
+	list_push(activation->arena, &file->entries, (struct settings_entry){place, value});
+}
+
+/* Planning, which writes nothing */
+
+struct contents {
+	bool exists;
+	struct text text;
+};
+
+struct step {
+	struct activation_file *file;
+	struct contents before;
+	struct contents after;
+};
+
+/*
+ * The receipt has "programs", the paths that the host was given; "made", a member for each file
+ * and folder that we created; and "undo", the notes of settings_merge.h for each file.
+ */
+struct plan {
+	struct activation *activation;
+	enum activation_goal goal;
+	const char *receipt_path;
+	cJSON *receipt;
+	LIST(struct step) steps;
+};
+
+static cJSON *section(cJSON *parent, const char *key)
+{
+	cJSON *found = cJSON_GetObjectItemCaseSensitive(parent, key);
+	return cJSON_IsObject(found) ? found : json_add_object(parent, key);
+}
+
+static bool was_made(const struct plan *plan, const char *path)
+{
+	return json_is_true(json_get(plan->receipt, "made"), path);
+}
+
+static bool plan_own_file(const struct plan *plan, struct step *step, struct error *err)
+{
+	bool foreign = step->before.exists && !text_contains(step->before.text, ACTIVATION_MARK);
+	if (plan->goal == ACTIVATION_UNINSTALL) {
+		step->after = foreign ? step->before : (struct contents){0};
+		return true;
+	}
+	step->after = (struct contents){true, step->file->content};
+	return !foreign || error_set(err, "another program wrote it: move it away first");
+}
+
+static bool plan_entries(const struct plan *plan, struct step *step, struct error *err)
+{
+	struct activation_file *file = step->file;
+	cJSON *undo = section(section(plan->receipt, "undo"), file->path);
+	struct settings_edit edit;
+	if (!settings_edit_open(&edit, plan->activation->arena, step->before.text, err))
+		return false;
+	if (plan->goal == ACTIVATION_UNINSTALL)
+		settings_merge_out(&edit, &file->entries, undo);
+	else if (!settings_merge_in(&edit, &file->entries, undo, err))
+		return false;
+	bool stays = edit.source.len || (step->before.exists && !was_made(plan, file->path));
+	step->after = (struct contents){stays, edit.source};
+	return true;
+}
+
+static bool check_writable(struct plan *plan, const char *path, struct error *err)
+{
+	struct arena *arena = plan->activation->arena;
+	struct stat status;
+	const char *at = path;
+	for (; lstat(at, &status) != 0 && strcmp(at, "/") != 0; at = path_parent(arena, at))
+		json_add_bool(section(plan->receipt, "made"), at, true);
+	/* A link that leads nowhere fails here too. */
+	if (access(at, W_OK) != 0)
+		return error_errno(err, "cannot write %s", at);
+	const char *folder = path_parent(arena, path_real(arena, NULL, at));
+	return at != path || access(folder, W_OK) == 0 ||
+	       error_errno(err, "cannot write in %s", folder);
+}
+
+static bool plan_file(struct plan *plan, struct activation_file *file, struct error *err)
+{
+	struct arena *arena = plan->activation->arena;
+	struct step step = {.file = file};
+	step.before.exists = file_read(arena, file->path, FILE_MAX, &step.before.text, err);
+	if (!step.before.exists && err->kind != ERROR_MISSING)
+		return false;
+	if (!(file->entries.len ? plan_entries : plan_own_file)(plan, &step, err))
+		return error_wrap(err, "%s", file->path);
+	if (step.before.exists == step.after.exists &&
+	    text_equals(step.before.text, step.after.text))
+		return true;
+	list_push(arena, &plan->steps, step);
+	return check_writable(plan, file->path, err);
+}
+
+static bool plan_make(struct plan *plan, struct activation *activation, enum activation_goal goal,
+                      struct error *err)
+{
+	struct arena *arena = activation->arena;
+	*plan = (struct plan){.activation = activation, .goal = goal};
+	plan->receipt_path =
+		arena_printf(arena, "%s/activations/%s.json", activation->root, activation->host);
+	plan->receipt = json_read_settings(arena, plan->receipt_path, err);
+	if (!plan->receipt) /* Without it, uninstalling only leaves empty containers behind. */
+		plan->receipt = json_new_object(arena);
+	list_each (file, &activation->files) {
+		if (!plan_file(plan, file, err))
+			return false;
+	}
+	return true;
+}
+
+/* Acting */
+
+static bool check_program(const char *path, struct error *err)
+{
+	return access(path, X_OK) == 0 || error_errno(err, "cannot run %s", path);
+}
+
+static bool note_programs(struct plan *plan, struct error *err)
+{
+	cJSON *programs = json_add_array(plan->receipt, "programs");
+	list_each (program, &plan->activation->programs) {
+		if (!check_program(*program, err))
+			return false;
+		json_add_string(programs, NULL, *program);
+	}
+	return true;
+}
+
+static bool take_step(const struct plan *plan, const struct step *step, const char **backup,
+                      struct error *err)
+{
+	struct activation *activation = plan->activation;
+	const char *path = step->file->path;
+	if (step->file->entries.len && step->before.exists) {
+		*backup = backup_save(activation->arena, activation->root, path, step->before.text,
+		                      err);
+		if (!*backup)
+			return false;
+	}
+	return step->after.exists ? file_replace(path, step->after.text, FILE_SYNCED, err)
+	                          : file_remove(path, err);
+}
+
+/* rmdir() leaves a folder that has come to hold anything else. */
+static void remove_made_folders(const struct plan *plan)
+{
+	struct arena *arena = plan->activation->arena;
+	list_each (file, &plan->activation->files) {
+		const char *folder = path_parent(arena, file->path);
+		while (was_made(plan, folder) && rmdir(folder) == 0)
+			folder = path_parent(arena, folder);
+	}
+}
+
+bool activation_apply(struct activation *activation, enum activation_goal goal, bool dry_run,
+                      activation_change_list *changes, struct error *err)
+{
+	struct arena *arena = activation->arena;
+	bool installing = goal == ACTIVATION_INSTALL;
+	struct plan plan;
+	*changes = (activation_change_list){0};
+	if (!plan_make(&plan, activation, goal, err) || (installing && !note_programs(&plan, err)))
+		return false;
+	/* The receipt comes first and goes last, so that an interrupted run can be undone. */
+	if (installing && !dry_run &&
+	    !file_replace(plan.receipt_path, printed(arena, plan.receipt), FILE_SYNCED, err))
+		return false;
+	list_each (step, &plan.steps) {
+		struct activation_change change = {ACTIVATION_UPDATE, step->file->path, NULL};
+		if (step->before.exists != step->after.exists)
+			change.verb = step->after.exists ? ACTIVATION_CREATE : ACTIVATION_REMOVE;
+		if (!dry_run && !take_step(&plan, step, &change.backup, err))
+			return false;
+		list_push(arena, changes, change);
+	}
+	if (installing || dry_run)
+		return true;
+	remove_made_folders(&plan);
+	return file_remove(plan.receipt_path, err);
+}
+
+enum activation_state activation_status(struct activation *activation, struct error *why)
+{
+	struct plan removal;
+	struct plan install;
+	if (!plan_make(&removal, activation, ACTIVATION_UNINSTALL, why) ||
+	    !plan_make(&install, activation, ACTIVATION_INSTALL, why))
+		return ACTIVATION_BLOCKED;
+	if (!removal.steps.len)
+		return ACTIVATION_INACTIVE;
+	const cJSON *programs = json_get(install.receipt, "programs");
+	for (const cJSON *path = programs ? programs->child : NULL; path; path = path->next)
+		if (cJSON_IsString(path) && !check_program(path->valuestring, why))
+			return ACTIVATION_PROGRAM_MISSING;
+	if (!install.steps.len)
+		return ACTIVATION_ACTIVE;
+	error_fill(why, ERROR_FAILED, "%s is %s", install.steps.items[0].file->path,
+	           install.steps.items[0].before.exists ? "out of date" : "missing");
+	return ACTIVATION_PARTLY;
+}

@@ -1,0 +1,87 @@
+/*
+ * Activation: making a host run our hooks and our server.
+ *
+ * A host describes what it needs: files of our own, and entries in the user's JSON
+ * files. Install, uninstall, a dry run and the status all come from that description.
+ *
+ * Nothing changes unless every file can be read, parsed and written. Each file is
+ * replaced atomically, through its links, and a user's file is backed up first.
+ * Installing again changes only what is stale. Uninstalling gives back the bytes
+ * that were there, and removes the files, folders and containers that we made: a
+ * receipt in activations/ under the storage root remembers which those are.
+ */
+#pragma once
+
+#include "hosts/settings_merge.h"
+
+/* Every file of our own holds these words. One without them is never replaced or removed. */
+#define ACTIVATION_MARK "Written by `context-mode install`"
+
+struct activation_file {
+	const char *path;
+	struct text content;         /* of a file of our own */
+	settings_entry_list entries; /* in a file of the user's */
+};
+
+struct activation {
+	struct arena *arena;
+	const char *host;
+	const char *root; /* the storage root */
+	bool found;       /* the host is on this machine */
+	LIST(struct activation_file) files;
+	string_list programs;
+	string_list notes; /* what the user must know or do after installing */
+};
+
+/* Describing. A host's description only reads. */
+
+/* The host's folder: the one that `variable` names, or else `fallback` below the home folder. */
+const char *activation_folder(struct activation *activation, const char *variable,
+                              const char *fallback);
+/* The path of one of our programs, which must then exist. */
+const char *activation_program(struct activation *activation, const char *name);
+/* Adds the "command" and "args" that start our server. */
+void activation_server(struct activation *activation, cJSON *entry);
+
+void activation_own_file(struct activation *activation, const char *path, struct text content);
+/* Adds ACTIVATION_MARK to the object as its "description". */
+void activation_own_json(struct activation *activation, const char *path, cJSON *object);
+/* One entry for each place: see settings_merge.h. */
+void activation_entry(struct activation *activation, const char *path, const char *place,
+                      const cJSON *value);
+
+/* Acting */
+
+enum activation_goal {
+	ACTIVATION_INSTALL,
+	ACTIVATION_UNINSTALL,
+};
+
+enum activation_verb {
+	ACTIVATION_CREATE,
+	ACTIVATION_UPDATE,
+	ACTIVATION_REMOVE,
+};
+
+struct activation_change {
+	enum activation_verb verb;
+	const char *path;
+	const char *backup; /* where the earlier contents were kept, or NULL */
+};
+
+typedef LIST(struct activation_change) activation_change_list;
+
+/* Gives what changed, even on failure, or in a dry run what would. */
+bool activation_apply(struct activation *activation, enum activation_goal goal, bool dry_run,
+                      activation_change_list *changes, struct error *err);
+
+enum activation_state {
+	ACTIVATION_ACTIVE,
+	ACTIVATION_INACTIVE,
+	ACTIVATION_PARTLY,          /* something is missing or stale: install mends it */
+	ACTIVATION_PROGRAM_MISSING, /* a program that the host was told to run is gone */
+	ACTIVATION_BLOCKED,         /* a file does not parse, or is not ours to change */
+};
+
+/* For the last three states, `why` names the file. */
+enum activation_state activation_status(struct activation *activation, struct error *why);

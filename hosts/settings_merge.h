@@ -1,0 +1,30 @@
+/*
+ * Our entries in a user's JSON settings: putting them in, and taking them out.
+ *
+ * An entry is a place, such as "permissions/allow", and what we want there:
+ *
+ *	an array   its elements join the user's own in the array at that place
+ *	an object  it is the member at that place, and wholly ours
+ *
+ * What is there already is ours if it is what we want, or an object that starts
+ * one of our programs, wherever that stands. Nothing else is ever changed.
+ *
+ * `undo` is an object that the caller keeps from one call to the next. It notes,
+ * by place, each container that was missing or bare before we came.
+ */
+#pragma once
+
+#include "hosts/settings_edit.h"
+
+struct settings_entry {
+	const char *place;
+	const cJSON *value;
+};
+
+typedef LIST(struct settings_entry) settings_entry_list;
+
+/* Fails, giving the line, where a place holds a value of another type or another's member. */
+bool settings_merge_in(struct settings_edit *edit, settings_entry_list *entries, cJSON *undo,
+                       struct error *err);
+void settings_merge_out(struct settings_edit *edit, settings_entry_list *entries,
+                        const cJSON *undo);
