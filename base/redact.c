@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-	SLOT_BITS = 13,     /* 8 KB: quick to clear, and about one slot in a hundred is used */
+	SLOT_BITS = 14,     /* 16 KB: quick to clear, and under one slot in a hundred is used */
 	RULE_LIMIT = 256,   /* a rule's number fits a byte */
 	STRIDE = 8,         /* places tested for each branch taken */
 	BATCH = 128 * 1024, /* of a stream, held at once: large beside the windows' overlap */
@@ -71,14 +71,24 @@ static void add_rules(struct redactor *r)
 		add_rule(r, rule++, name_anchor(i));
 }
 
-/* The first place before `stop` whose slot is in use, or `stop`. Nearly all time is spent here. */
+/* One bit for each of STRIDE places, set if its slot is in use. */
+static inline unsigned used_slots(const struct redactor *r, const char *at)
+{
+	unsigned used = 0;
+#pragma GCC unroll 8
+	for (int i = 0; i < STRIDE; i++)
+		used |= (unsigned)(slot_at(r, at + i) != RULE_NONE) << i;
+	return used;
+}
+
+/* The first place before `stop` whose slot is in use, or `stop`. Most time is spent here. */
 static size_t find_anchor(const struct redactor *r, const char *data, size_t at, size_t stop)
 {
 	for (; at + STRIDE <= stop; at += STRIDE) {
 		const char *p = data + at;
 		if (slot_at(r, p) | slot_at(r, p + 1) | slot_at(r, p + 2) | slot_at(r, p + 3) |
 		    slot_at(r, p + 4) | slot_at(r, p + 5) | slot_at(r, p + 6) | slot_at(r, p + 7))
-			break;
+			return at + (size_t)__builtin_ctz(used_slots(r, p));
 	}
 	while (at < stop && !slot_at(r, data + at))
 		at++;

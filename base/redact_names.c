@@ -183,11 +183,14 @@ static const char *find_loose_value(struct window w, struct text name, enum sett
 		return NULL;
 	/* #define API_KEY "x" and SQL's PASSWORD 'x' */
 	if (window_quote(w, next))
-		return census.lower ? NULL : next;
+		return census.lower || *end != ' ' ? NULL : next;
 	/* ENV API_KEY x, .netrc and prose: the value must speak for itself. */
 	struct text word = between(next, window_skip_word(w, next, "+/_-", REDACT_JUDGED));
 	census = census_of(word);
-	return census.digits && census.lower && census_is_random(census) ? next : NULL;
+	return census.digits && census.lower && census_is_random(census) &&
+	                       (census.changes > 3 || ascii_is_alpha(end[-1]))
+	               ? next
+	               : NULL;
 }
 
 /* Passes the type in `password: str = "x"`. */
@@ -236,6 +239,11 @@ static bool named_match(const struct name *rule, struct window w, const char *wo
 	if (value) {
 		if (window_at(w, name.data, -1) == '/' && *end == ':' && name.data[0] != '_')
 			return false; /* a path, as grep prints it */
+		if (*end == ':' && ascii_is_alpha(window_at(w, value, 0)) &&
+		    text_ends_with(name, "pass"))
+			return false; /* user:pass:host, or a module's function */
+		if (text_is(name, "PASS") && *end == ':')
+			return false; /* a test runner's verdict */
 		setting = setting_of(w, name, value);
 		if (setting < SETTING_LITERAL)
 			value = skip_annotation(w, window_skip_blanks(w, value));
@@ -249,6 +257,7 @@ static bool named_match(const struct name *rule, struct window w, const char *wo
 	if (spoken && strength < STRENGTH_KEY)
 		strength = STRENGTH_WEAK;
 	return value_match(w, value, strength, setting, secret) &&
+	       !words_occur_in("publickey public_key", name) &&
 	       !words_include(public_qualifiers, qualifier(w, name.data, word));
 }
 
@@ -385,12 +394,20 @@ static bool password_flag_match(struct window w, const char *after, struct secre
 	if (after[-1] != 'p')
 		return false;
 	const char *value = window_skip_blanks(w, after);
+	if (!value_match(w, value, STRENGTH_PASSWORD, SETTING_LITERAL, secret))
+		return false;
 	struct text command = command_before(w, after);
-	bool takes_password = value == after ? text_contains(command, "mysql") ||
-	                                               text_contains(command, "mariadb")
-	                                     : text_ends_with(command, "sshpass -p") ||
-	                                               text_contains(command, " login ");
-	return takes_password && value_match(w, value, STRENGTH_PASSWORD, SETTING_LITERAL, secret);
+	if (value == after)
+		return text_contains(command, "mysql") || text_contains(command, "mariadb");
+	return text_ends_with(command, "sshpass -p") || text_contains(command, " login ");
+}
+
+/* The kinds in our own marks are secret names too. */
+static bool is_in_mark(struct window w, const char *word)
+{
+	const char *kind = name_start(w, word);
+	ptrdiff_t len = (ptrdiff_t)strlen(REDACT_MARK);
+	return kind - w.start >= len && window_has(w, kind - len, REDACT_MARK);
 }
 
 bool name_match(size_t index, struct window w, const char *anchor, struct secret *secret)
@@ -400,6 +417,8 @@ bool name_match(size_t index, struct window w, const char *anchor, struct secret
 		return false;
 	const char *word = anchor - rule->anchor;
 	const char *after = word + strlen(rule->word);
+	if (window_at(w, after, 0) == ']' && is_in_mark(w, word))
+		return false;
 	secret->kind = rule->kind;
 	switch (rule->syntax) {
 	case SYNTAX_AUTHORIZATION:

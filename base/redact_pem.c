@@ -45,7 +45,9 @@ static bool precedes_end(struct window w, const char *at)
 {
 	if (window_has(w, window_skip_blanks(w, at), "-----end"))
 		return true;
-	while (byte_in(window_at(w, at, 0), " ,+") || window_quote(w, at))
+	const char *limit = at + window_text(w, at, LABEL_LIMIT).len;
+	at = window_skip_blanks(w, at);
+	while (at < limit && (byte_in(*at, " ,+") || window_quote(w, at)))
 		at++;
 	if (!window_break(w, at))
 		return false;
@@ -87,6 +89,11 @@ bool pem_next(struct pem *pem, struct window w, const char *at, struct secret *s
 		if (window_has(w, at, "--end") || window_has(w, at, "--begin") ||
 		    window_has(w, at, REDACT_MARK))
 			return false;
+		const char *after_blanks = window_skip_blanks(w, at);
+		if (after_blanks > at) {
+			at = after_blanks;
+			continue;
+		}
 		size_t line_break = window_break(w, at);
 		if (line_break) {
 			at += line_break;

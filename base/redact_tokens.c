@@ -158,7 +158,8 @@ static bool body_fits(const struct token *token, struct text body)
 		return false;
 	switch (token->form) {
 	case FORM_RANDOM:
-		return census_is_random(census);
+		return census_is_random(census) ||
+		       (!census.others && MIN(census.upper, census.lower) * 4 > body.len);
 	case FORM_EXACT:
 		return body.len == token->length && !census.lower;
 	case FORM_HEX:
@@ -192,9 +193,10 @@ static bool jwt_match(const struct token *token, struct window w, struct secret 
 bool token_match(size_t index, struct window w, const char *at, struct secret *secret)
 {
 	const struct token *token = &tokens[index];
-	if (!text_starts_with(window_text(w, at, sizeof(token->prefix)), token->prefix))
-		return false;
-	const char *body = at + strlen(token->prefix);
+	const char *body = at;
+	for (const char *expected = token->prefix; *expected; expected++, body++)
+		if (body == w.end || *body != *expected)
+			return false;
 	*secret = (struct secret){at, body, token->kind};
 	if (token->form == FORM_URL) {
 		secret->start = body;
@@ -215,7 +217,7 @@ bool token_match(size_t index, struct window w, const char *at, struct secret *s
 			return false;
 		secret->end = window_skip_word(w, end, token->extra, REDACT_AHEAD);
 	}
-	while (secret->end < w.end && secret->end[-1] == '.')
+	while (secret->end - at < REDACT_AHEAD && secret->end[-1] == '.')
 		secret->end--; /* the sentence's full stop */
 	return true;
 }

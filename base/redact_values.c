@@ -102,7 +102,7 @@ static bool is_secret(struct text value, enum strength strength, enum setting se
 	bool random = value.len >= SHORTEST_RANDOM && census_is_random(census);
 	if (strength == STRENGTH_WEAK &&
 	    !(random && census.upper && census.lower && census.digits &&
-	      is_made_of(value, "+/=_-%") && census.others * 8 < value.len &&
+	      is_made_of(value, "+/=_-%") && census.others * 12 < value.len + 24 &&
 	      !is_hash_or_uuid(value)))
 		return false;
 	if (census.others == value.len || value_is_placeholder(value) || is_location(value) ||
@@ -126,13 +126,15 @@ static bool is_expression(struct text value)
 {
 	if (byte_in(value.data[0], "&*!~-+@:.=>|?/\\") && !census_is_random(census_of(value)))
 		return true;
-	return words_occur_in("( [ < -> :: ?. 0x", value) &&
+	return words_occur_in("( [ < -> :: ?.", value) &&
 	       !(value.len >= SHORTEST_RANDOM && is_made_of(value, "+/=_-"));
 }
 
 /* Whether an unquoted value is text, and not a variable, a type or the next word of a sentence. */
 static bool is_text(struct window w, struct text value, enum setting setting)
 {
+	if (text_starts_with(value, "0x") && value.len < SHORTEST_RANDOM)
+		return false;
 	if (setting >= SETTING_LITERAL)
 		return !text_contains(value, "(") || census_of(value).digits;
 	if (is_expression(value))
@@ -143,7 +145,7 @@ static bool is_text(struct window w, struct text value, enum setting setting)
 	const char *next = window_skip_blanks(w, value.data + value.len);
 	bool ends_line = next == w.end || window_break(w, next) || *next == '#';
 	if (!is_made_of(value, "_."))
-		return census.digits || ends_line || setting == SETTING_FLAG;
+		return ends_line || setting == SETTING_FLAG || (census.digits && census.lower);
 	if (!is_made_of(value, ""))
 		return (census.digits >= 3 && census_is_random(census)) ||
 		       (census.digits && setting != SETTING_CODE && !text_contains(value, "."));
