@@ -150,7 +150,8 @@ static const char *skip_to_value_key(struct window w, const char *at)
 	at += window_quote(w, at);
 	at += window_at(w, at, 0) == ',';
 	at += window_break(w, at);
-	at = window_skip_blanks(w, at + window_break(w, at));
+	at += window_break(w, at);
+	at = window_skip_blanks(w, at + byte_in(window_at(w, at, 0), "+-")); /* in a diff */
 	at += window_quote(w, at);
 	return window_has(w, at, "value") ? skip_operator(w, at + strlen("value")) : NULL;
 }
