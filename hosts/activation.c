@@ -22,6 +22,16 @@ const char *activation_folder(struct activation *activation, const char *variabl
 	              : path_join(arena, path_home(), fallback);
 }
 
+bool activation_is_on_path(struct activation *activation, const char *name)
+{
+	struct arena *arena = activation->arena;
+	struct text rest = text_of(process_variable(arena, "PATH"));
+	for (struct text folder; text_split(&rest, ':', &folder);)
+		if (access(path_join(arena, arena_string(arena, folder), name), X_OK) == 0)
+			return true;
+	return false;
+}
+
 const char *activation_program(struct activation *activation, const char *name)
 {
 	const char *path = process_sibling(activation->arena, name);

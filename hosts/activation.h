@@ -38,6 +38,8 @@ struct activation {
 /* The host's folder: the one that `variable` names, or else `fallback` below the home folder. */
 const char *activation_folder(struct activation *activation, const char *variable,
                               const char *fallback);
+/* Whether the host's own program is on PATH: it may never have run, and have no folder yet. */
+bool activation_is_on_path(struct activation *activation, const char *name);
 /* The path of one of our programs, which must then exist. */
 const char *activation_program(struct activation *activation, const char *name);
 /* Adds the "command" and "args" that start our server. */

@@ -1,8 +1,9 @@
 /*
- * activate install|uninstall ROOT FILE ENTRIES
+ * activate install|uninstall|status ROOT FILE ENTRIES
  *
  * Runs the activation engine on one settings file. ENTRIES is a JSON object of
- * places and values, as in hosts/settings_merge.h.
+ * places and values, as in hosts/settings_merge.h. The status is the exit status.
+ * The programs that count as registered are this one alone.
  */
 #include "hosts/activation.h"
 
@@ -19,6 +20,12 @@ int main(int argc, char **argv)
 	const cJSON *entries = json_parse(&arena, text_of(argv[4]), &err);
 	for (const cJSON *entry = entries ? entries->child : NULL; entry; entry = entry->next)
 		activation_entry(&activation, argv[3], entry->string, entry);
+	activation_program(&activation, "activate");
+	if (strcmp(argv[1], "status") == 0) {
+		enum activation_state state = activation_status(&activation, &err);
+		arena_free(&arena);
+		return (int)state;
+	}
 
 	enum activation_goal goal =
 		strcmp(argv[1], "install") ? ACTIVATION_UNINSTALL : ACTIVATION_INSTALL;

@@ -3,6 +3,7 @@ import json
 import os
 import random
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -35,8 +36,8 @@ def file(tmp_path):
 
 @pytest.fixture
 def activate(driver, file, tmp_path):
-    def run(goal, folder="/opt/bin", status=0):
-        command = [driver, goal, tmp_path / "root", file, json.dumps(entries(folder))]
+    def run(goal, folder="/opt/bin", status=0, program=driver):
+        command = [program, goal, tmp_path / "root", file, json.dumps(entries(folder))]
         done = subprocess.run(command, capture_output=True, text=True, env={})
         assert done.returncode == status, done.stderr
         return done.stderr if status else file.read_bytes().decode()
@@ -153,3 +154,16 @@ def test_another_programs_server_of_our_name_is_neither_replaced_nor_removed(act
 def test_of_two_members_with_one_key_the_last_is_edited(activate, file):
     file.write_text('{"permissions": {}, "permission\\u0073": {"deny": []}}')
     assert parse(activate("install"))["permissions"] == {"deny": [], "allow": ["ours-1", "ours-2"]}
+
+
+def test_the_status_follows_the_file_and_the_programs(activate, driver, file, tmp_path):
+    active, inactive, partly, program_missing, blocked = range(5)
+    activate("status", status=inactive)
+    copy = Path(shutil.copy(driver, tmp_path))
+    activate("install", program=copy)
+    activate("status", status=active)
+    activate("status", "/moved", status=partly)
+    copy.unlink()
+    activate("status", status=program_missing)
+    file.write_text("{")
+    activate("status", status=blocked)
