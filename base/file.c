@@ -242,3 +242,19 @@ bool file_lock(int fd, int operation, int64_t patience)
 	}
 	return true;
 }
+
+bool file_pipe(int ends[2], struct error *err)
+{
+#ifdef __APPLE__
+	bool ok = pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
+	          fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
+#else
+	bool ok = pipe2(ends, O_CLOEXEC) == 0;
+#endif
+	return ok || error_errno(err, "cannot make a pipe");
+}
+
+bool file_is_readable(int fd)
+{
+	return fd >= 0 && poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0) > 0;
+}

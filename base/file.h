@@ -60,3 +60,7 @@ int64_t file_disk_use(const char *path);
 
 /* flock(2) with LOCK_SH or LOCK_EX, trying for at most `patience` milliseconds. */
 bool file_lock(int fd, int operation, int64_t patience);
+
+bool file_pipe(int ends[2], struct error *err);
+/* Whether a read would not wait. False for -1. */
+bool file_is_readable(int fd);

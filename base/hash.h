@@ -12,4 +12,9 @@ uint64_t hash_text(struct text text, uint64_t seed);
 /* Folds one more piece of a long text into `hash`, which starts zeroed. */
 void hash_extend(struct hash128 *hash, struct text piece);
 
+static inline struct text hash_bytes(const struct hash128 *hash)
+{
+	return (struct text){(const char *)hash->bytes, sizeof(hash->bytes)};
+}
+
 uint64_t hash_random(void);

@@ -4,7 +4,9 @@
 #include <inttypes.h>
 #include <math.h>
 
+/* In place of a depth of indentation. */
 #define ONE_LINE (-1)
+#define EXACT (-2)
 
 static void print_escape(struct buf *out, int32_t code)
 {
@@ -18,13 +20,15 @@ static void print_escape(struct buf *out, int32_t code)
 		buf_printf(out, "\\u%04x", (unsigned)code);
 }
 
-void json_print_text(struct buf *out, struct text text)
+static void print_string(struct buf *out, struct text text, int depth)
 {
 	size_t copied = 0;
 	buf_add_char(out, '"');
 	for (size_t at = 0, len; at < text.len; at += len) {
 		int32_t code = (unsigned char)text.data[at];
 		len = code < 0x80 ? 1 : text_decode(text_from(text, at), &code);
+		if (code == UTF8_INVALID && depth == EXACT)
+			continue;
 		/* Some readers take the three characters above ASCII for the end of a line. */
 		if (code >= ' ' && code != '"' && code != '\\' && code != 0x85 && code != 0x2028 &&
 		    code != 0x2029)
@@ -49,7 +53,7 @@ static void print_number(struct buf *out, double number)
 
 static void print_break(struct buf *out, int depth)
 {
-	if (depth != ONE_LINE)
+	if (depth >= 0)
 		buf_printf(out, "\n%*s", depth * 2, "");
 }
 
@@ -57,7 +61,7 @@ static void print_value(struct buf *out, const cJSON *value, int depth)
 {
 	bool object = cJSON_IsObject(value);
 	if (cJSON_IsString(value)) {
-		json_print_text(out, json_as_text(value));
+		print_string(out, json_as_text(value), depth);
 	} else if (cJSON_IsNumber(value)) {
 		print_number(out, value->valuedouble);
 	} else if (cJSON_IsRaw(value)) {
@@ -65,13 +69,13 @@ static void print_value(struct buf *out, const cJSON *value, int depth)
 	} else if (cJSON_IsBool(value)) {
 		buf_add_string(out, cJSON_IsTrue(value) ? "true" : "false");
 	} else if (object || cJSON_IsArray(value)) {
-		int inner = depth == ONE_LINE ? ONE_LINE : depth + 1;
+		int inner = depth < 0 ? depth : depth + 1;
 		buf_add_char(out, object ? '{' : '[');
 		for (const cJSON *member = value->child; member; member = member->next) {
 			print_break(out, inner);
 			if (object) {
-				json_print_text(out, text_of(member->string));
-				buf_add_string(out, depth == ONE_LINE ? ":" : ": ");
+				print_string(out, text_of(member->string), depth);
+				buf_add_string(out, depth < 0 ? ":" : ": ");
 			}
 			print_value(out, member, inner);
 			if (member->next)
@@ -93,4 +97,14 @@ void json_print(struct buf *out, const cJSON *value)
 void json_print_indented(struct buf *out, const cJSON *value)
 {
 	print_value(out, value, 0);
+}
+
+void json_print_exact(struct buf *out, const cJSON *value)
+{
+	print_value(out, value, EXACT);
+}
+
+void json_print_text(struct buf *out, struct text text)
+{
+	print_string(out, text, ONE_LINE);
 }

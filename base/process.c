@@ -13,9 +13,12 @@
 #ifdef __APPLE__
 #include <libproc.h>
 #include <mach-o/dyld.h>
+#include <sys/event.h>
 #include <sys/proc.h>
 #include <sys/sysctl.h>
 extern char **environ;
+#else
+#include <sys/syscall.h>
 #endif
 
 struct facts {
@@ -62,7 +65,22 @@ static const char *own_path(struct arena *arena)
 	return path_real(arena, NULL, path);
 }
 
+int process_watch(struct process process)
+{
+	struct kevent ending;
+	EV_SET(&ending, process.pid, EVFILT_PROC, EV_ADD, NOTE_EXIT, 0, NULL);
+	int fd = kqueue();
+	if (fd >= 0 && kevent(fd, &ending, 1, NULL, 0, NULL) != 0)
+		file_close(&fd);
+	return fd;
+}
+
 #else
+
+int process_watch(struct process process)
+{
+	return (int)syscall(SYS_pidfd_open, (pid_t)process.pid, 0);
+}
 
 static struct text read_proc(struct arena *arena, int64_t pid, const char *name)
 {

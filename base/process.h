@@ -14,6 +14,8 @@ bool process_is_alive(struct process process);
 size_t process_ancestors(struct process *ancestors, size_t most);
 /* The program that started this one, looking past a `sh -c` in between. */
 struct process process_caller(void);
+/* A descriptor that becomes readable when the process ends, or -1. */
+int process_watch(struct process process);
 
 /* The path of one of our programs, which stand beside the running one. */
 const char *process_sibling(struct arena *arena, const char *name);

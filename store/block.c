@@ -1,0 +1,96 @@
+#include "store/block.h"
+
+#include "base/bytes.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <zstd.h>
+
+/* Hooks pay for compression on every tool call, and higher levels gain little on small blocks. */
+#define LEVEL 1
+
+/* zstd's working memory is costly to set up, so each thread keeps its own. */
+struct contexts {
+	ZSTD_CCtx *packing;
+	ZSTD_DCtx *unpacking;
+};
+
+static _Thread_local struct contexts contexts;
+static pthread_key_t thread_end;
+
+static void free_contexts(void *ended)
+{
+	ZSTD_freeCCtx(((struct contexts *)ended)->packing);
+	ZSTD_freeDCtx(((struct contexts *)ended)->unpacking);
+}
+
+static void create_key(void)
+{
+	pthread_key_create(&thread_end, free_contexts);
+}
+
+static void *until_thread_end(void *context)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	if (!context)
+		error_fatal("out of memory");
+	pthread_once(&once, create_key);
+	pthread_setspecific(thread_end, &contexts);
+	return context;
+}
+
+static void put_header(char *header, const struct block *block)
+{
+	bytes_put(header, 4, block->size);
+	bytes_put(header + 4, 4, block->newlines);
+	bytes_put(header + 8, 4, block->packed.len);
+}
+
+size_t block_pack(struct buf *row, struct text text)
+{
+	if (!contexts.packing)
+		contexts.packing = until_thread_end(ZSTD_createCCtx());
+	size_t room = ZSTD_compressBound(text.len);
+	char *header = buf_reserve(row, BLOCK_HEADER_SIZE + room);
+	struct block block = {.size = text.len, .newlines = text_count(text, '\n')};
+	block.packed.len = ZSTD_compressCCtx(contexts.packing, header + BLOCK_HEADER_SIZE, room,
+	                                     text.data, text.len, LEVEL);
+	if (ZSTD_isError(block.packed.len))
+		error_fatal("out of memory");
+	put_header(header, &block);
+	row->len += BLOCK_HEADER_SIZE + block.packed.len;
+	return block.newlines;
+}
+
+void block_append(struct buf *row, const struct block *block)
+{
+	put_header(buf_reserve(row, BLOCK_HEADER_SIZE), block);
+	row->len += BLOCK_HEADER_SIZE;
+	buf_add(row, block->packed);
+}
+
+bool block_next(struct text *row, struct block *block)
+{
+	if (row->len < BLOCK_HEADER_SIZE)
+		return false;
+	size_t len = bytes_get(row->data + 8, 4);
+	block->size = bytes_get(row->data, 4);
+	block->newlines = bytes_get(row->data + 4, 4);
+	block->packed = text_slice(*row, BLOCK_HEADER_SIZE, BLOCK_HEADER_SIZE + len);
+	if (block->packed.len != len || block->size == 0 || block->size > BLOCK_SIZE)
+		return false;
+	*row = text_from(*row, BLOCK_HEADER_SIZE + len);
+	return true;
+}
+
+bool block_unpack(struct text packed, struct buf *out)
+{
+	if (!contexts.unpacking)
+		contexts.unpacking = until_thread_end(ZSTD_createDCtx());
+	unsigned long long size = ZSTD_getFrameContentSize(packed.data, packed.len);
+	if (size > BLOCK_SIZE || ZSTD_decompressDCtx(contexts.unpacking, buf_reserve(out, size),
+	                                             size, packed.data, packed.len) != size)
+		return false;
+	out->len += size;
+	return true;
+}

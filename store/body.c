@@ -1,0 +1,186 @@
+/* Writing bodies. */
+#include "store/body.h"
+
+#include "base/file.h"
+#include "base/redact.h"
+#include "store/journal.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* The end that an overlong text keeps. It waits in memory. */
+#define TAIL_SIZE ((size_t)8 << 20)
+/* Leaves room for the line that marks the cut. */
+#define HEAD_SIZE (BODY_MAX - (int64_t)TAIL_SIZE - 128)
+/* Packed blocks beyond this go to an attachment. */
+#define IN_MEMORY_MAX ((size_t)2 << 20)
+/* Input is taken in pieces that stay in the processor's cache. */
+#define PIECE_SIZE ((size_t)64 << 10)
+
+struct body_writer {
+	struct arena *arena;
+	const struct project *project;
+	struct redactor *redactor;
+	struct buf redacted;
+	struct buf open_block;
+	struct buf blocks;
+	struct body body;
+	bool ends_line;
+	char *tail; /* a ring */
+	int64_t past_head;
+	void (*watch)(void *watcher, struct text piece);
+	void *watcher;
+	int attachment;
+	bool failed;
+	struct error failure;
+};
+
+static void add_block(struct body *body, struct buf *blocks, struct text text)
+{
+	body->size += (int64_t)text.len;
+	body->lines += (int64_t)block_pack(blocks, text);
+	hash_extend(&body->hash, text);
+}
+
+static void close_attachment(void *writer)
+{
+	file_close(&((struct body_writer *)writer)->attachment);
+}
+
+struct body_writer *body_begin(struct arena *arena, const struct project *project)
+{
+	struct body_writer *writer = arena_alloc(arena, sizeof(*writer));
+	writer->arena = writer->redacted.arena = writer->open_block.arena = writer->blocks.arena =
+		arena;
+	writer->project = project;
+	writer->redactor = redactor_new(arena);
+	writer->attachment = -1;
+	writer->ends_line = true;
+	arena_defer(arena, close_attachment, writer);
+	return writer;
+}
+
+void body_watch(struct body_writer *writer, void (*watch)(void *watcher, struct text piece),
+                void *watcher)
+{
+	writer->watch = watch;
+	writer->watcher = watcher;
+}
+
+static void spill(struct body_writer *writer)
+{
+	if (!writer->failed && writer->attachment < 0) {
+		writer->attachment = journal_attach(writer->arena, writer->project,
+		                                    &writer->body.attachment, &writer->failure);
+		writer->failed = writer->attachment < 0;
+	}
+	if (!writer->failed && !file_write_fd(writer->attachment, buf_text(&writer->blocks))) {
+		error_fill_errno(&writer->failure, "cannot write to %s/journal",
+		                 writer->project->folder);
+		writer->failed = true;
+	}
+	writer->blocks.len = 0;
+}
+
+static void keep(struct body_writer *writer, struct text text)
+{
+	if (text.len == 0)
+		return;
+	if (writer->watch)
+		writer->watch(writer->watcher, text);
+	writer->ends_line = text.data[text.len - 1] == '\n';
+	struct buf *open = &writer->open_block;
+	while (text.len) {
+		struct text part = text_slice(text, 0, BLOCK_SIZE - open->len);
+		text = text_from(text, part.len);
+		if (part.len < BLOCK_SIZE) {
+			buf_add(open, part);
+			part = buf_text(open);
+		}
+		if (part.len == BLOCK_SIZE) {
+			add_block(&writer->body, &writer->blocks, part);
+			open->len = 0;
+		}
+		if (writer->project && writer->blocks.len > IN_MEMORY_MAX)
+			spill(writer);
+	}
+}
+
+static void take_redacted(struct body_writer *writer)
+{
+	struct text text = buf_text(&writer->redacted);
+	size_t room = (size_t)(HEAD_SIZE - writer->body.size) - writer->open_block.len;
+	keep(writer, text_slice(text, 0, room));
+	for (text = text_from(text, room); text.len;) {
+		if (!writer->tail)
+			writer->tail = arena_resize(writer->arena, NULL, TAIL_SIZE);
+		size_t at = (size_t)writer->past_head % TAIL_SIZE;
+		size_t len = MIN(text.len, TAIL_SIZE - at);
+		memcpy(writer->tail + at, text.data, len);
+		writer->past_head += (int64_t)len;
+		text = text_from(text, len);
+	}
+	writer->redacted.len = 0;
+}
+
+void body_write(struct body_writer *writer, struct text piece)
+{
+	for (; piece.len; piece = text_from(piece, PIECE_SIZE)) {
+		redactor_feed(writer->redactor, text_slice(piece, 0, PIECE_SIZE),
+		              &writer->redacted);
+		take_redacted(writer);
+	}
+}
+
+bool body_write_fd(struct body_writer *writer, int fd, const char *name, struct error *err)
+{
+	struct buf piece = {.arena = writer->arena};
+	ssize_t got;
+	for (; (got = file_read_some(fd, PIECE_SIZE, &piece)) > 0; piece.len = 0)
+		body_write(writer, buf_text(&piece));
+	return got == 0 || error_errno(err, "cannot read %s", name);
+}
+
+static void keep_tail(struct body_writer *writer)
+{
+	struct text ring = {writer->tail, MIN((size_t)writer->past_head, TAIL_SIZE)};
+	writer->body.cut = writer->past_head - (int64_t)ring.len;
+	size_t oldest = (size_t)writer->body.cut % TAIL_SIZE;
+	if (writer->body.cut)
+		keep(writer, text_of(arena_printf(writer->arena,
+		                                  "\n[cut: %" PRId64 " bytes are not kept]\n",
+		                                  writer->body.cut)));
+	keep(writer, text_from(ring, oldest));
+	keep(writer, text_slice(ring, 0, oldest));
+}
+
+bool body_finish(struct body_writer *writer, struct body *body, struct error *err)
+{
+	redactor_finish(writer->redactor, &writer->redacted);
+	take_redacted(writer);
+	keep_tail(writer);
+	if (writer->open_block.len)
+		add_block(&writer->body, &writer->blocks, buf_text(&writer->open_block));
+	if (writer->attachment >= 0)
+		spill(writer);
+	*body = writer->body;
+	body->lines += !writer->ends_line;
+	body->blocks = buf_text(&writer->blocks);
+	if (writer->failed) {
+		*err = writer->failure;
+		journal_detach(writer->project, body->attachment);
+	}
+	return !writer->failed;
+}
+
+struct body body_of(struct arena *arena, struct text text)
+{
+	struct body body = {0};
+	struct error never;
+	if (text.len == 0)
+		return body;
+	struct body_writer *writer = body_begin(arena, NULL);
+	body_write(writer, text);
+	body_finish(writer, &body, &never);
+	return body;
+}

@@ -1,0 +1,40 @@
+/*
+ * Bodies: text on its way into the store, redacted and packed.
+ *
+ * Every stored text is made here, so none escapes redaction. A body is a row of
+ * blocks, each compressed alone. The database keeps the blocks as they are.
+ */
+#pragma once
+
+#include "base/hash.h"
+#include "store/block.h"
+#include "store/project.h"
+
+/* A longer text keeps its start and its end, so that it cannot evict all the rest. */
+#define BODY_MAX INT64_C(128000000)
+
+/* Zeroed, it is the empty body. */
+struct body {
+	int64_t size;
+	int64_t lines;
+	int64_t cut; /* bytes left out of the middle */
+	struct hash128 hash;
+	struct text blocks;     /* the packed blocks, or else */
+	struct text attachment; /* the name of the file in the journal that holds them */
+};
+
+struct body body_of(struct arena *arena, struct text text);
+
+/*
+ * Makes a body from pieces, in bounded memory: a large one goes to an attachment in the project's
+ * journal, which stays locked until the arena is freed. With no project it stays in memory.
+ */
+struct body_writer *body_begin(struct arena *arena, const struct project *project);
+/* Has `watch` called with each piece of the text as it will be stored. */
+void body_watch(struct body_writer *writer, void (*watch)(void *watcher, struct text piece),
+                void *watcher);
+void body_write(struct body_writer *writer, struct text piece);
+/* Writes all that a descriptor gives. */
+bool body_write_fd(struct body_writer *writer, int fd, const char *name, struct error *err);
+/* The watcher has seen the whole text even if this fails. */
+bool body_finish(struct body_writer *writer, struct body *body, struct error *err);

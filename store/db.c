@@ -1,0 +1,208 @@
+#include "store/db.h"
+
+#include "base/clock.h"
+
+#include <string.h>
+
+static void note_failure(struct db *db)
+{
+	int code = sqlite3_errcode(db->sqlite) & 0xff;
+	int system = sqlite3_system_errno(db->sqlite);
+	bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
+	bool io = (code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && system;
+	struct error err;
+	error_fill(&err,
+	           damaged               ? ERROR_DAMAGED
+	           : code == SQLITE_BUSY ? ERROR_BUSY
+	                                 : ERROR_FAILED,
+	           "cannot use %s: %s", db->path,
+	           io ? strerror(system) : sqlite3_errmsg(db->sqlite));
+	db_fail(db, &err);
+}
+
+void db_fail(struct db *db, const struct error *err)
+{
+	if (!db->failed)
+		db->failure = *err;
+	db->failed = true;
+}
+
+void db_damaged(struct db *db, const char *what)
+{
+	struct error err;
+	error_fill(&err, ERROR_DAMAGED, "cannot use %s: %s is damaged", db->path, what);
+	db_fail(db, &err);
+}
+
+/* SQLite's own handler backs off to 100 ms, and would miss the pauses that long writers leave. */
+static int wait_for_lock(void *db, int tries)
+{
+	clock_sleep(1);
+	return tries < ((struct db *)db)->patience;
+}
+
+bool db_open(struct arena *arena, const char *path, int flags, struct db *db, struct error *err)
+{
+	*db = (struct db){.arena = arena, .path = path, .patience = DB_PATIENCE};
+	if (sqlite3_open_v2(path, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK)
+		sqlite3_busy_handler(db->sqlite, wait_for_lock, db);
+	else
+		note_failure(db);
+	return db_check(db, err);
+}
+
+void db_close(struct db *db)
+{
+	list_each (statement, &db->statements)
+		sqlite3_finalize(statement->prepared);
+	sqlite3_close(db->sqlite);
+	db->statements.len = 0;
+	db->sqlite = NULL;
+}
+
+static sqlite3_stmt *prepare(struct db *db, const char *sql)
+{
+	list_each (statement, &db->statements)
+		if (statement->sql == sql)
+			return statement->prepared;
+	sqlite3_stmt *prepared = NULL;
+	if (sqlite3_prepare_v3(db->sqlite, sql, -1, SQLITE_PREPARE_PERSISTENT, &prepared, NULL) ==
+	    SQLITE_OK)
+		list_push(db->arena, &db->statements, (struct db_statement){sql, prepared});
+	return prepared;
+}
+
+static int bind(sqlite3_stmt *prepared, int index, const struct db_value *value)
+{
+	const char *data = value->text.len ? value->text.data : "";
+	switch (value->type) {
+	case SQLITE_INTEGER:
+		return sqlite3_bind_int64(prepared, index, value->number);
+	case SQLITE_TEXT:
+		return sqlite3_bind_text64(prepared, index, data, value->text.len, SQLITE_STATIC,
+		                           SQLITE_UTF8);
+	case SQLITE_BLOB:
+		return sqlite3_bind_blob64(prepared, index, data, value->text.len, SQLITE_STATIC);
+	default:
+		return sqlite3_bind_null(prepared, index);
+	}
+}
+
+struct row *db_query(struct db *db, const char *sql, const struct db_value *args)
+{
+	if (db->failed)
+		return NULL;
+	sqlite3_stmt *prepared = prepare(db, sql);
+	bool ok = prepared != NULL;
+	if (ok)
+		sqlite3_reset(prepared);
+	for (int i = 0; ok && args && args[i].type; i++)
+		ok = bind(prepared, i + 1, &args[i]) == SQLITE_OK;
+	if (!ok)
+		note_failure(db);
+	return (struct row *)prepared;
+}
+
+bool db_next(struct db *db, struct row *row)
+{
+	int status = db->failed ? SQLITE_DONE : sqlite3_step((sqlite3_stmt *)row);
+	if (status == SQLITE_ROW)
+		return true;
+	if (status != SQLITE_DONE)
+		note_failure(db);
+	db_done(row);
+	return false;
+}
+
+void db_done(struct row *row)
+{
+	sqlite3_reset((sqlite3_stmt *)row);
+}
+
+int64_t row_int(struct row *row, int column)
+{
+	return sqlite3_column_int64((sqlite3_stmt *)row, column);
+}
+
+double row_double(struct row *row, int column)
+{
+	return sqlite3_column_double((sqlite3_stmt *)row, column);
+}
+
+struct text row_text(struct row *row, int column)
+{
+	sqlite3_stmt *prepared = (sqlite3_stmt *)row;
+	const char *data = sqlite3_column_blob(prepared, column);
+	if (!data && sqlite3_errcode(sqlite3_db_handle(prepared)) == SQLITE_NOMEM)
+		error_fatal("out of memory");
+	return (struct text){data, (size_t)sqlite3_column_bytes(prepared, column)};
+}
+
+const char *row_string(struct arena *arena, struct row *row, int column)
+{
+	if (sqlite3_column_type((sqlite3_stmt *)row, column) == SQLITE_NULL)
+		return NULL;
+	return arena_string(arena, row_text(row, column));
+}
+
+int64_t db_run(struct db *db, const char *sql, const struct db_value *args)
+{
+	struct row *row = db_query(db, sql, args);
+	while (db_next(db, row))
+		continue;
+	return db->failed ? 0 : sqlite3_changes64(db->sqlite);
+}
+
+int64_t db_insert(struct db *db, const char *sql, const struct db_value *args)
+{
+	return db_run(db, sql, args) ? sqlite3_last_insert_rowid(db->sqlite) : 0;
+}
+
+int64_t db_value(struct db *db, const char *sql, const struct db_value *args)
+{
+	struct row *row = db_query(db, sql, args);
+	int64_t value = db_next(db, row) ? row_int(row, 0) : 0;
+	db_done(row);
+	return value;
+}
+
+void db_script(struct db *db, const char *sql)
+{
+	if (!db->failed && sqlite3_exec(db->sqlite, sql, NULL, NULL, NULL) != SQLITE_OK)
+		note_failure(db);
+}
+
+void db_begin(struct db *db, enum db_transaction kind)
+{
+	static const char *const beginnings[] = {
+		[DB_READ] = "BEGIN",
+		[DB_WRITE] = "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
+		[DB_DURABLE] = "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
+	};
+	db_script(db, beginnings[kind]);
+}
+
+static void end_queries(struct db *db)
+{
+	list_each (statement, &db->statements)
+		sqlite3_reset(statement->prepared);
+}
+
+bool db_commit(struct db *db, struct error *err)
+{
+	end_queries(db);
+	db_script(db, "COMMIT");
+	return db_check(db, err);
+}
+
+bool db_check(struct db *db, struct error *err)
+{
+	end_queries(db);
+	if (!db->failed)
+		return true;
+	*err = db->failure;
+	db->failed = false;
+	if (db->sqlite && !sqlite3_get_autocommit(db->sqlite))
+		sqlite3_exec(db->sqlite, "ROLLBACK", NULL, NULL, NULL);
+	return false;
+}

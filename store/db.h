@@ -1,0 +1,94 @@
+/*
+ * SQLite, with cached statements and an error that sticks.
+ *
+ * After the first failure every call does nothing and gives no rows, until
+ * db_check() or db_commit() reports it. So a run of statements needs one check:
+ *
+ *	struct row *row = db_query(db, SQL_EVENTS, DB_ARGS(db_int(session)));
+ *	while (db_next(db, row))
+ *		use(row_int(row, 0));
+ *	return db_check(db, err);
+ *
+ * SQL is known by its address, so it must be static. Text that is bound must last
+ * as long as the query, and a row's text lasts until the next step.
+ */
+#pragma once
+
+#include "base/buf.h"
+
+#include <sqlite3.h>
+
+/* Longer than any writer of ours holds the lock. */
+#define DB_PATIENCE 10000
+
+struct db_statement {
+	const char *sql;
+	sqlite3_stmt *prepared;
+};
+
+struct db {
+	struct arena *arena;
+	sqlite3 *sqlite;
+	const char *path;
+	LIST(struct db_statement) statements;
+	int64_t patience; /* how many milliseconds to wait for a lock */
+	bool failed;
+	struct error failure;
+};
+
+struct row;
+
+struct db_value {
+	int type;
+	int64_t number;
+	struct text text;
+};
+
+#define db_int(value) ((struct db_value){SQLITE_INTEGER, (int64_t)(value), {0}})
+/* The id of a row, where 0 is NULL. */
+#define db_id(value) ((struct db_value){(value) ? SQLITE_INTEGER : SQLITE_NULL, (value), {0}})
+#define db_text(value) ((struct db_value){SQLITE_TEXT, 0, (value)})
+/* A C string, or NULL. */
+#define db_string(value) ((struct db_value){(value) ? SQLITE_TEXT : SQLITE_NULL, 0, text_of(value)})
+#define db_blob(value) ((struct db_value){SQLITE_BLOB, 0, (value)})
+#define DB_ARGS(...) ((const struct db_value[]){__VA_ARGS__, {0}})
+#define DB_NO_ARGS NULL
+
+/* Opens an existing file. Call db_close() even if this fails. */
+bool db_open(struct arena *arena, const char *path, int flags, struct db *db, struct error *err);
+void db_close(struct db *db);
+
+struct row *db_query(struct db *db, const char *sql, const struct db_value *args);
+bool db_next(struct db *db, struct row *row);
+/* Ends a query before its last row. */
+void db_done(struct row *row);
+int64_t row_int(struct row *row, int column);
+double row_double(struct row *row, int column);
+struct text row_text(struct row *row, int column);
+/* A copy, or NULL for NULL. */
+const char *row_string(struct arena *arena, struct row *row, int column);
+
+/* Runs a statement, and gives the number of rows that it changed. */
+int64_t db_run(struct db *db, const char *sql, const struct db_value *args);
+/* Runs an INSERT, and gives the new row's id, or 0 if it was ignored. */
+int64_t db_insert(struct db *db, const char *sql, const struct db_value *args);
+/* The first column of the first row, or 0. */
+int64_t db_value(struct db *db, const char *sql, const struct db_value *args);
+/* Runs several statements that take no arguments. */
+void db_script(struct db *db, const char *sql);
+/* Makes an error of the caller's stick, unless there is one. */
+void db_fail(struct db *db, const struct error *err);
+/* Likewise for data that is not as the format says. */
+void db_damaged(struct db *db, const char *what);
+
+enum db_transaction {
+	DB_READ,
+	DB_WRITE,   /* a power cut may undo it */
+	DB_DURABLE, /* on disk when the commit returns */
+};
+
+void db_begin(struct db *db, enum db_transaction kind);
+/* Commits, or rolls back if anything failed. */
+bool db_commit(struct db *db, struct error *err);
+/* Ends all queries, and reports and clears the error. An open transaction ends with an error. */
+bool db_check(struct db *db, struct error *err);

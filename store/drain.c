@@ -1,0 +1,117 @@
+#include "store/drain.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "store/insert.h"
+#include "store/root.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* The most that one turn reads of a segment, which bounds its memory. */
+#define TURN_BYTES ((size_t)16 << 20)
+
+/* One transaction's share of one segment. */
+struct turn {
+	struct arena arena;
+	const char *segment;
+	text_list attachments;
+	size_t skipped;
+	bool finished;
+};
+
+static void take_records(struct store *store, struct turn *turn, struct text contents)
+{
+	const char *mark = path_name(turn->segment);
+	struct text rest = text_from(contents, (size_t)store_mark(store, mark));
+	size_t at_start = rest.len;
+	int64_t deadline = clock_steady() + STORE_TURN;
+	enum journal_result result;
+	do {
+		struct record record;
+		result = journal_read(&rest, &record, &turn->skipped);
+		if (result != JOURNAL_RECORD)
+			break;
+		insert_record(store, &record);
+		if (record.item.body.attachment.len)
+			list_push(&turn->arena, &turn->attachments,
+			          arena_text(&turn->arena, record.item.body.attachment));
+	} while (!store->db.failed && at_start - rest.len < TURN_BYTES &&
+	         clock_steady() < deadline);
+
+	if (result == JOURNAL_NEWER) {
+		struct error err;
+		error_fill(&err, ERROR_NEWER, "%s has a newer format; upgrade context-mode",
+		           turn->segment);
+		db_fail(&store->db, &err);
+	}
+	/* If we die before the segment is unlinked, it is read again, and its refs are known. */
+	turn->finished = rest.len == 0;
+	store_set_mark(store, mark, turn->finished ? 0 : (int64_t)(contents.len - rest.len));
+}
+
+static bool read_segment(struct store *store, struct turn *turn, struct error *err)
+{
+	int fd = file_open(turn->segment, O_RDONLY | O_NOFOLLOW, err);
+	if (fd < 0)
+		return err->kind == ERROR_MISSING;
+	off_t size = lseek(fd, 0, SEEK_END);
+	void *map = size > 0 ? mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, fd, 0) : NULL;
+	bool ok = (size >= 0 && map != MAP_FAILED) ||
+	          error_errno(err, "cannot read %s", turn->segment);
+	close(fd);
+	if (ok)
+		take_records(store, turn, (struct text){map, (size_t)size});
+	if (ok && map)
+		munmap(map, (size_t)size);
+	return ok;
+}
+
+static bool take_turn(struct store *store, enum journal_lane lane, bool *may_seal,
+                      struct turn *turn, struct error *err)
+{
+	const struct project *project = &store->project;
+	db_begin(&store->db, DB_DURABLE);
+	if (!store->db.failed &&
+	    (!journal_next_segment(&turn->arena, project, lane, may_seal, &turn->segment, err) ||
+	     (turn->segment && !read_segment(store, turn, err))))
+		db_fail(&store->db, err);
+	if (!insert_commit(store, err))
+		return false;
+
+	list_each (name, &turn->attachments)
+		journal_detach(project, *name);
+	if (turn->skipped)
+		root_log_error(project->root, "drain",
+		               arena_printf(&turn->arena,
+		                            "skipped %zu torn bytes in the journal of %s",
+		                            turn->skipped, project->key));
+	if (turn->segment && !turn->finished)
+		clock_sleep(STORE_PAUSE);
+	return !turn->finished || file_remove(turn->segment, err);
+}
+
+bool drain_lane(struct store *store, enum journal_lane lane, struct error *err)
+{
+	bool may_seal = true;
+	bool ok = true;
+	for (bool more = journal_backlog(&store->project, lane) > 0; ok && more;) {
+		struct turn turn = {0};
+		ok = take_turn(store, lane, &may_seal, &turn, err);
+		more = turn.segment && (may_seal || !turn.finished);
+		arena_free(&turn.arena);
+	}
+	return ok;
+}
+
+bool drain_all(struct store *store, struct error *err)
+{
+	struct arena arena = {0};
+	string_list idle = journal_idle_attachments(&arena, &store->project);
+	bool ok = drain_lane(store, JOURNAL_EVENTS, err) && drain_lane(store, JOURNAL_USAGE, err);
+	list_each (path, &idle)
+		ok = ok && file_remove(*path, err);
+	arena_free(&arena);
+	return ok;
+}

@@ -1,0 +1,67 @@
+#include "store/erase.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "store/drain.h"
+#include "store/erase.sql.h"
+#include "store/index.h"
+
+#include <unistd.h>
+
+/* Its value differs for each delete, so that one erasing does not settle a later one's debt. */
+#define MARK_OWED "erasing"
+
+void erase_owe(struct store *store)
+{
+	store_set_mark(store, MARK_OWED, (int64_t)(hash_random() | 1));
+}
+
+static void empty_wal(struct db *db)
+{
+	/* SQLite waits for readers and writers here, but not for another checkpoint. */
+	int64_t deadline = clock_steady() + db->patience;
+	while (db_value(db, SQL_EMPTY_WAL, DB_NO_ARGS)) {
+		if (clock_steady() > deadline) {
+			struct error err;
+			error_fill(&err, ERROR_BUSY, "another program is reading %s", db->path);
+			db_fail(db, &err);
+		}
+		clock_sleep(STORE_PAUSE);
+	}
+}
+
+/* Removes the databases that were set aside, and makes the journal's unlinks last. */
+static bool erase_files(const struct project *project, struct error *err)
+{
+	struct arena arena = {0};
+	string_list set_aside = store_set_aside(&arena, project);
+	bool ok = true;
+	list_each (path, &set_aside)
+		ok = ok && file_remove(*path, err);
+	struct error ignored;
+	int journal = file_open(project_file(&arena, project, "journal"), O_RDONLY, &ignored);
+	if (ok && journal >= 0 && fsync(journal) != 0)
+		ok = error_errno(err, "cannot sync %s/journal", project->folder);
+	file_close(&journal);
+	arena_free(&arena);
+	return ok;
+}
+
+bool erase_if_owed(struct store *store, struct error *err)
+{
+	struct db *db = &store->db;
+	int64_t debt = store_mark(store, MARK_OWED);
+	if (!debt)
+		return db_check(db, err);
+	/* Draining drops what was still on its way when the tombstone was set. */
+	if (!drain_all(store, err) || !erase_files(&store->project, err))
+		return false;
+	db_begin(db, DB_WRITE);
+	index_compact(store);
+	if (!db_commit(db, err))
+		return false;
+	db_script(db, SQL_REWRITE);
+	empty_wal(db);
+	db_run(db, SQL_SETTLE_DEBT, DB_ARGS(db_text(TEXT(MARK_OWED)), db_int(debt)));
+	return db_check(db, err);
+}

@@ -1,0 +1,10 @@
+-- Even secure_delete leaves copies of rows behind where a page was rebalanced.
+-- name: rewrite
+VACUUM;
+
+-- Its first column is 1 if a reader kept the WAL from being emptied.
+-- name: empty_wal
+PRAGMA wal_checkpoint(TRUNCATE);
+
+-- name: settle_debt
+DELETE FROM marks WHERE name = ?1 AND value = ?2;

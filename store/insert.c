@@ -1,0 +1,96 @@
+#include "store/insert.h"
+
+#include "base/bytes.h"
+#include "store/insert.sql.h"
+#include "store/texts.h"
+#include "store/tombstone.h"
+
+static int64_t session_of(struct db *db, const struct record *record)
+{
+	if (record->session.len == 0)
+		return 0;
+	bool captured = record->event.ref && !record->imported;
+	struct row *row = db_query(db, SQL_FIND_SESSION,
+	                           DB_ARGS(db_text(record->session), db_text(record->host)));
+	if (!db_next(db, row))
+		return db_insert(db, SQL_ADD_SESSION,
+		                 DB_ARGS(db_text(record->session), db_text(record->host),
+		                         db_text(record->worktree), db_int(captured)));
+	int64_t id = row_int(row, 0);
+	captured = captured && !row_int(row, 1);
+	db_done(row);
+	if (captured)
+		db_run(db, SQL_MARK_CAPTURED, DB_ARGS(db_int(id)));
+	return id;
+}
+
+static void add_event(struct store *store, const struct record *record, int64_t session)
+{
+	const struct event *event = &record->event;
+	int64_t subject = texts_add(store, &event->subject);
+	int64_t detail = texts_add(store, &event->detail);
+	db_run(&store->db, SQL_ADD_EVENT,
+	       DB_ARGS(db_int(event->ref), db_id(session), db_int(record->time),
+	               db_int(event->kind), db_int(event->flags), db_int(event->exit_code),
+	               db_text(event->tool), db_id(subject), db_id(detail), db_id(event->output),
+	               db_id(event->error_key), db_int(event->offered), db_int(event->sent)));
+}
+
+static void add_item(struct store *store, const struct record *record, int64_t session)
+{
+	const struct item *item = &record->item;
+	int64_t text = texts_add(store, &item->body);
+	if (item->body.size && !text)
+		return;
+	if (item->kind != ITEM_OUTPUT)
+		db_run(&store->db, SQL_REMOVE_REPLACED,
+		       DB_ARGS(db_text(item->source), db_text(item->path)));
+	db_run(&store->db, SQL_ADD_ITEM,
+	       DB_ARGS(db_int(item->ref), db_id(session), db_text(record->worktree),
+	               db_int(record->time), db_int(item->used ? item->used : record->time),
+	               db_int(item->kind), db_text(item->source), db_text(item->path),
+	               db_int(item->version), db_id(text)));
+}
+
+static void add_usage(struct db *db, const struct record *record)
+{
+	const struct usage *usage = &record->usage;
+	if (usage->what.len) {
+		int64_t session = session_of(db, record);
+		db_run(db, SQL_ADD_USAGE,
+		       DB_ARGS(db_int(usage->ref), db_id(session), db_int(record->time),
+		               db_text(usage->what), db_int(usage->sent), db_id(usage->read_back)));
+	}
+	if (usage->read_back)
+		db_run(db, SQL_MARK_READ, DB_ARGS(db_int(usage->read_back), db_int(record->time)));
+	for (size_t at = 0; at + 8 <= usage->hits.len; at += 8)
+		db_run(db, SQL_MARK_READ,
+		       DB_ARGS(db_int(bytes_get(usage->hits.data + at, 8)), db_int(record->time)));
+}
+
+bool insert_record(struct store *store, const struct record *record)
+{
+	struct db *db = &store->db;
+	struct record kept = *record;
+	tombstone_apply(store, &kept);
+	/* An event that is known has had its output, though that may have expired since. */
+	if (kept.event.ref && db_value(db, SQL_HAS_EVENT, DB_ARGS(db_int(kept.event.ref))))
+		return false;
+	if (kept.item.ref && db_value(db, SQL_HAS_ITEM, DB_ARGS(db_int(kept.item.ref))))
+		kept.item.ref = 0;
+
+	int64_t session = kept.event.ref || kept.item.ref ? session_of(db, &kept) : 0;
+	if (kept.event.ref)
+		add_event(store, &kept, session);
+	if (kept.item.ref)
+		add_item(store, &kept, session);
+	if (kept.usage.ref)
+		add_usage(db, &kept);
+	return kept.event.ref || kept.item.ref;
+}
+
+bool insert_commit(struct store *store, struct error *err)
+{
+	texts_collect(store);
+	return db_commit(&store->db, err);
+}

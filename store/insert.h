@@ -1,0 +1,13 @@
+/* The one way into the database's log and items. */
+#pragma once
+
+#include "store/record.h"
+#include "store/store.h"
+
+/*
+ * Stores the parts of a record that are new and that no tombstone covers, and says whether there
+ * were any. Call it inside a write transaction, and end that with insert_commit().
+ */
+bool insert_record(struct store *store, const struct record *record);
+/* Drops the texts of replaced items, and commits. */
+bool insert_commit(struct store *store, struct error *err);

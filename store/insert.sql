@@ -1,0 +1,32 @@
+-- name: find_session
+SELECT id, captured FROM sessions WHERE name = ?1 AND host = ?2;
+
+-- name: add_session
+INSERT INTO sessions (name, host, worktree, captured) VALUES (?1, ?2, ?3, ?4);
+
+-- name: mark_captured
+UPDATE sessions SET captured = 1 WHERE id = ?1;
+
+-- name: has_event
+SELECT 1 FROM events WHERE ref = ?1;
+
+-- name: add_event
+INSERT INTO events (ref, session, time, kind, flags, exit_code, tool, subject, detail, output,
+	error_key, offered, sent)
+VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13);
+
+-- name: has_item
+SELECT 1 FROM items WHERE ref = ?1;
+
+-- name: remove_replaced
+DELETE FROM items WHERE kind <> 0 AND source = ?1 AND path = ?2;
+
+-- name: add_item
+INSERT INTO items (ref, session, worktree, time, used, kind, source, path, version, text)
+VALUES (?1, ?2, iif(?2 IS NULL, ?3, NULL), ?4, ?5, ?6, ?7, ?8, ?9, ?10);
+
+-- name: add_usage
+INSERT OR IGNORE INTO usage VALUES (?1, ?2, ?3, ?4, ?5, ?6);
+
+-- name: mark_read
+UPDATE items SET used = ?2 WHERE ref = ?1 AND used < ?2;

@@ -1,0 +1,274 @@
+#include "store/journal.h"
+
+#include "base/bytes.h"
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+/* A frame: magic (4 bytes), checksum of all that follows (8), format (4), length (4), record. */
+#define MAGIC                                                                                      \
+	"\xc7"                                                                                     \
+	"CMJ"
+enum {
+	CHECKSUM_AT = 4,
+	FORMAT_AT = 12,
+	LENGTH_AT = 16,
+	HEADER_SIZE = 20
+};
+
+#define ATTACHMENT_PREFIX "body-"
+/* About 2,000 ordinary events, which a reader drains in some tens of milliseconds. */
+#define BACKGROUND_DRAIN_EVERY ((off_t)1 << 20)
+/* An appender is held back only while an idle project is being removed. */
+#define APPEND_PATIENCE SECOND_MS
+/* An append takes microseconds. This is reached only if the appender is stopped. */
+#define SEAL_PATIENCE (2 * SECOND_MS)
+
+/* A lane's open segment has this name. A sealed one adds "-" and a name never used before. */
+static const char *const lane_names[] = {"events", "usage"};
+
+static const char *journal_file(struct arena *arena, const struct project *project,
+                                const char *name)
+{
+	return arena_printf(arena, "%s/journal/%s", project->folder, name);
+}
+
+static int open_in_journal(struct arena *arena, const struct project *project, const char *path,
+                           int flags, struct error *err)
+{
+	flags |= O_WRONLY | O_CREAT | O_NOFOLLOW;
+	int fd = file_open(path, flags, err);
+	if (fd < 0 && err->kind == ERROR_MISSING && project_touch(project, err) &&
+	    file_make_folder(path_parent(arena, path), err))
+		fd = file_open(path, flags, err);
+	return fd;
+}
+
+/*
+ * Appenders share the lock, and O_APPEND keeps their single writes apart. The drain renames the
+ * segment and then takes the lock alone, which waits for those that were still writing.
+ */
+static int open_lane(struct arena *arena, const struct project *project, const char *path,
+                     struct error *err)
+{
+	int64_t deadline = clock_steady() + APPEND_PATIENCE;
+	for (int tries = 0; tries < 3 || clock_steady() < deadline; tries++) {
+		int fd = open_in_journal(arena, project, path, O_APPEND, err);
+		if (fd < 0 || (file_lock(fd, LOCK_SH, 0) && file_is_at(fd, path)))
+			return fd;
+		close(fd);
+		clock_sleep(tries > 0);
+	}
+	error_fill(err, ERROR_BUSY, "cannot lock %s", path);
+	return -1;
+}
+
+static struct text frame_of(struct arena *arena, const struct record *record)
+{
+	struct buf frame = {.arena = arena};
+	memcpy(buf_reserve(&frame, HEADER_SIZE), MAGIC, sizeof(MAGIC));
+	frame.len = HEADER_SIZE;
+	record_encode(&frame, record);
+	bytes_put(frame.data + FORMAT_AT, 4, STORE_FORMAT);
+	bytes_put(frame.data + LENGTH_AT, 4, frame.len - HEADER_SIZE);
+	bytes_put(frame.data + CHECKSUM_AT, 8,
+	          hash_text(text_from(buf_text(&frame), FORMAT_AT), 0));
+	return buf_text(&frame);
+}
+
+/* Another record may follow a short write at once, so a frame is only ever written whole. */
+static bool write_frame(int fd, struct text frame)
+{
+	for (int tries = 0; tries < 2; tries++) {
+		ssize_t written = write(fd, frame.data, frame.len);
+		if (written == (ssize_t)frame.len)
+			return true;
+		if (written < 0 && errno != EINTR)
+			return false;
+	}
+	errno = ENOSPC;
+	return false;
+}
+
+bool journal_append(const struct project *project, const struct record *record, struct error *err)
+{
+	struct arena arena = {0};
+	bool usage = !record->event.ref && !record->item.ref;
+	const char *path =
+		journal_file(&arena, project, lane_names[usage ? JOURNAL_USAGE : JOURNAL_EVENTS]);
+	struct text frame = frame_of(&arena, record);
+	int fd = project_touch(project, err) ? open_lane(&arena, project, path, err) : -1;
+	bool ok = fd >= 0 && (write_frame(fd, frame) || error_errno(err, "cannot write %s", path));
+	off_t end = ok ? lseek(fd, 0, SEEK_CUR) : 0;
+	file_close(&fd);
+	if (ok &&
+	    (end % BACKGROUND_DRAIN_EVERY < (off_t)frame.len || record->item.body.attachment.len))
+		journal_drain_later(project);
+	arena_free(&arena);
+	return ok;
+}
+
+void journal_drain_later(const struct project *project)
+{
+	struct error ignored; /* the next reader drains in any case */
+	process_start_detached((const char *[]){"ctx-sweep", "--background", "--drain", "--project",
+	                                        project->key, "--root", project->root, NULL},
+	                       &ignored);
+}
+
+int journal_attach(struct arena *arena, const struct project *project, struct text *name,
+                   struct error *err)
+{
+	for (;;) {
+		*name = text_of(
+			arena_printf(arena, ATTACHMENT_PREFIX "%016" PRIx64, hash_random()));
+		const char *path = journal_file(arena, project, name->data);
+		int fd = open_in_journal(arena, project, path, O_EXCL, err);
+		if (fd < 0 || file_lock(fd, LOCK_SH, APPEND_PATIENCE))
+			return fd;
+		close(fd);
+	}
+}
+
+const char *journal_attachment(struct arena *arena, const struct project *project, struct text name)
+{
+	if (!text_starts_with(name, ATTACHMENT_PREFIX) || text_contains(name, "/"))
+		return NULL;
+	return journal_file(arena, project, arena_string(arena, name));
+}
+
+void journal_detach(const struct project *project, struct text name)
+{
+	struct arena arena = {0};
+	const char *path = journal_attachment(&arena, project, name);
+	if (path)
+		unlink(path);
+	arena_free(&arena);
+}
+
+/* The paths of the journal's files whose names start with `prefix`, sorted. */
+static bool list_files(struct arena *arena, const struct project *project, const char *prefix,
+                       string_list *paths, struct error *err)
+{
+	string_list names;
+	*paths = (string_list){0};
+	if (!file_list(arena, project_file(arena, project, "journal"), &names, err))
+		return false;
+	list_each (name, &names)
+		if (text_starts_with(text_of(*name), prefix))
+			list_push(arena, paths, journal_file(arena, project, *name));
+	return true;
+}
+
+string_list journal_idle_attachments(struct arena *arena, const struct project *project)
+{
+	struct error ignored;
+	string_list all;
+	string_list idle = {0};
+	list_files(arena, project, ATTACHMENT_PREFIX, &all, &ignored);
+	list_each (path, &all) {
+		/* An empty one may be so new that its writer has not locked it yet. */
+		int fd = file_open(*path, O_RDONLY | O_NOFOLLOW, &ignored);
+		if (fd >= 0 && lseek(fd, 0, SEEK_END) > 0 && file_lock(fd, LOCK_EX, 0))
+			list_push(arena, &idle, *path);
+		file_close(&fd);
+	}
+	return idle;
+}
+
+int64_t journal_backlog(const struct project *project, enum journal_lane lane)
+{
+	struct arena arena = {0};
+	struct error ignored;
+	string_list paths;
+	int64_t bytes = 0;
+	list_files(&arena, project, lane_names[lane], &paths, &ignored);
+	list_each (path, &paths) {
+		/* One that has just gone was sealed, and counts until its drain has committed. */
+		struct stat status;
+		bytes += lstat(*path, &status) == 0 ? status.st_size : 1;
+	}
+	arena_free(&arena);
+	return bytes;
+}
+
+bool journal_next_segment(struct arena *arena, const struct project *project,
+                          enum journal_lane lane, bool *may_seal, const char **path,
+                          struct error *err)
+{
+	string_list sealed;
+	if (!list_files(arena, project, arena_printf(arena, "%s-", lane_names[lane]), &sealed, err))
+		return false;
+	*path = sealed.len ? sealed.items[0] : NULL;
+	if (!*path && *may_seal) {
+		const char *open = journal_file(arena, project, lane_names[lane]);
+		const char *closed = arena_printf(arena, "%s-%012" PRIx64 "%016" PRIx64, open,
+		                                  (uint64_t)clock_now(), hash_random());
+		*may_seal = false;
+		if (rename(open, closed) != 0)
+			return errno == ENOENT || error_errno(err, "cannot seal %s", open);
+		*path = closed;
+	}
+	if (!*path)
+		return true;
+
+	int fd = file_open(*path, O_RDONLY | O_NOFOLLOW, err);
+	bool ok = fd < 0 ? err->kind == ERROR_MISSING
+	                 : file_lock(fd, LOCK_EX, SEAL_PATIENCE) ||
+	                           error_of(err, ERROR_BUSY, "a hook is still writing %s", *path);
+	file_close(&fd);
+	return ok;
+}
+
+/* The frame at the start of `data`, or an empty text if it is torn. */
+static struct text whole_frame(struct text data)
+{
+	if (data.len < HEADER_SIZE)
+		return (struct text){0};
+	size_t len = HEADER_SIZE + bytes_get(data.data + LENGTH_AT, 4);
+	bool whole = len <= data.len && bytes_get(data.data + CHECKSUM_AT, 8) ==
+	                                        hash_text(text_slice(data, FORMAT_AT, len), 0);
+	return text_slice(data, 0, whole ? len : 0);
+}
+
+enum journal_result journal_read(struct text *segment, struct record *record, size_t *skipped)
+{
+	while (segment->len) {
+		struct text frame = text_starts_with(*segment, MAGIC) ? whole_frame(*segment)
+		                                                      : (struct text){0};
+		if (frame.len && bytes_get(frame.data + FORMAT_AT, 4) > STORE_FORMAT)
+			return JOURNAL_NEWER;
+		if (frame.len && record_decode(text_from(frame, HEADER_SIZE), record)) {
+			*segment = text_from(*segment, frame.len);
+			return JOURNAL_RECORD;
+		}
+		size_t junk =
+			1 + MIN(text_find(text_from(*segment, 1), TEXT(MAGIC)), segment->len - 1);
+		*skipped += junk;
+		*segment = text_from(*segment, junk);
+	}
+	return JOURNAL_END;
+}
+
+int journal_hold(const struct project *project, struct error *err)
+{
+	struct arena arena = {0};
+	const char *path = journal_file(&arena, project, lane_names[JOURNAL_EVENTS]);
+	int fd = file_make_folder(path_parent(&arena, path), err)
+	                 ? file_open(path, O_WRONLY | O_CREAT | O_NOFOLLOW, err)
+	                 : -1;
+	if (fd >= 0 && !file_lock(fd, LOCK_EX, 0)) {
+		error_fill(err, ERROR_BUSY, "project %s is in use", project->key);
+		file_close(&fd);
+	}
+	arena_free(&arena);
+	return fd;
+}

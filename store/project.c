@@ -1,0 +1,193 @@
+#include "store/project.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/json.h"
+#include "base/path.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Only a folder with this file is ours: the root may be shared with other tools. */
+#define MARKER "context-mode.json"
+/* Its modification time says when the project was last seen live. */
+#define LOCK "lock"
+#define REMOVED_PREFIX ".context-mode-removed-"
+/* Keeps a key readable, and far below any limit on file names. */
+#define KEY_NAME_MAX 48
+
+static bool is_key_character(char c)
+{
+	return ascii_is_alnum(c) || c == '-' || c == '_' || c == '.';
+}
+
+static void place(struct arena *arena, const char *root, const char *key,
+                  const struct repository *repository, struct project *project)
+{
+	const char *identity = repository->identity;
+	bool hidden = strcmp(path_name(identity), ".git") == 0 ||
+	              strcmp(path_name(identity), ".bare") == 0;
+	*project = (struct project){
+		.root = root,
+		.key = key,
+		.path = hidden ? path_parent(arena, identity) : identity,
+		.repository = *repository,
+	};
+	if (!key) {
+		char *name = arena_string(
+			arena, text_head(text_of(path_name(project->path)), KEY_NAME_MAX));
+		for (char *c = name; *c; c++)
+			if (!is_key_character(*c) || (c == name && !ascii_is_alnum(*c)))
+				*c = '_';
+		project->key = arena_printf(arena, "%s-%016" PRIx64, *name ? name : "root",
+		                            hash_text(text_of(identity), 0));
+	}
+	project->folder = arena_printf(arena, "%s/projects/%s", root, project->key);
+}
+
+void project_of(struct arena *arena, const char *root, const struct repository *repository,
+                struct project *project)
+{
+	place(arena, root, NULL, repository, project);
+}
+
+bool project_find(struct arena *arena, const char *root, const char *folder,
+                  struct project *project, struct error *err)
+{
+	struct repository repository;
+	if (!repository_find(arena, root, folder, &repository, err))
+		return false;
+	project_of(arena, root, &repository, project);
+	return true;
+}
+
+bool project_by_key(struct arena *arena, const char *root, const char *key, struct project *project,
+                    struct error *err)
+{
+	bool valid = key[0] && key[0] != '.';
+	for (const char *c = key; *c; c++)
+		valid = valid && is_key_character(*c);
+	const char *folder = arena_printf(arena, "%s/projects/%s", root, key);
+	const char *marker = path_join(arena, folder, MARKER);
+	struct stat status;
+	if (!valid || lstat(folder, &status) != 0 || !S_ISDIR(status.st_mode) ||
+	    !file_exists(marker))
+		return error_of(err, ERROR_MISSING,
+		                "there is no project \"%s\"; `context-mode projects` lists them",
+		                key);
+
+	const cJSON *facts = json_read_settings(arena, marker, err);
+	const char *identity = json_string(facts, "identity");
+	identity = identity ? identity : "";
+	place(arena, root, key, &(struct repository){identity, identity, NULL}, project);
+	project->repository.worktree = project->path;
+	return true;
+}
+
+bool project_all(struct arena *arena, const char *root, project_list *projects, struct error *err)
+{
+	string_list keys;
+	*projects = (project_list){0};
+	if (!file_list(arena, path_join(arena, root, "projects"), &keys, err))
+		return false;
+	list_each (key, &keys) {
+		struct project project;
+		if (project_by_key(arena, root, *key, &project, err))
+			list_push(arena, projects, project);
+	}
+	return true;
+}
+
+const char *project_file(struct arena *arena, const struct project *project, const char *name)
+{
+	return path_join(arena, project->folder, name);
+}
+
+bool project_is_stored(const struct project *project)
+{
+	struct arena arena = {0};
+	bool stored = file_exists(project_file(&arena, project, MARKER));
+	arena_free(&arena);
+	return stored;
+}
+
+static bool create(struct arena *arena, const struct project *project, struct error *err)
+{
+	struct buf text = {.arena = arena};
+	cJSON *facts = json_new_object(arena);
+	json_add_string(facts, "identity", project->repository.identity);
+	json_print_exact(&text, facts);
+	buf_end_line(&text);
+	if (!file_replace(project_file(arena, project, MARKER), buf_text(&text), FILE_CACHED, err))
+		return false;
+	int fd =
+		file_open(project_file(arena, project, LOCK), O_WRONLY | O_CREAT | O_NOFOLLOW, err);
+	bool ok = fd >= 0;
+	file_close(&fd);
+	return ok;
+}
+
+bool project_touch(const struct project *project, struct error *err)
+{
+	struct arena arena = {0};
+	bool ok = file_touch(project_file(&arena, project, LOCK)) || create(&arena, project, err);
+	arena_free(&arena);
+	return ok;
+}
+
+int64_t project_last_seen(const struct project *project)
+{
+	struct arena arena = {0};
+	struct stat status;
+	bool known = lstat(project_file(&arena, project, LOCK), &status) == 0 ||
+	             lstat(project->folder, &status) == 0;
+	arena_free(&arena);
+	return known ? clock_modified(&status) : 0;
+}
+
+int project_lock(const struct project *project, int operation, int64_t patience, struct error *err)
+{
+	struct arena arena = {0};
+	const char *path = project_file(&arena, project, LOCK);
+	int fd;
+	while ((fd = file_open(path, O_RDONLY | O_CREAT | O_NOFOLLOW, err)) >= 0) {
+		bool locked = file_lock(fd, operation, patience);
+		if (locked && file_is_at(fd, path))
+			break;
+		file_close(&fd);
+		if (!locked) {
+			error_fill(err, ERROR_BUSY, "project %s is in use; try again",
+			           project->key);
+			break;
+		}
+	}
+	arena_free(&arena);
+	return fd;
+}
+
+bool project_remove(const struct project *project, struct error *err)
+{
+	struct arena arena = {0};
+	const char *away = arena_printf(&arena, "%s/projects/" REMOVED_PREFIX "%016" PRIx64,
+	                                project->root, hash_random());
+	bool ok = rename(project->folder, away) == 0 ||
+	          error_errno(err, "cannot remove %s", project->folder);
+	ok = ok && file_remove(away, err);
+	arena_free(&arena);
+	return ok;
+}
+
+bool project_finish_removals(const char *root, struct error *err)
+{
+	struct arena arena = {0};
+	const char *folder = path_join(&arena, root, "projects");
+	string_list names;
+	bool ok = file_list(&arena, folder, &names, err);
+	list_each (name, &names)
+		if (text_starts_with(text_of(*name), REMOVED_PREFIX))
+			ok = file_remove(path_join(&arena, folder, *name), err) && ok;
+	arena_free(&arena);
+	return ok;
+}

@@ -1,0 +1,51 @@
+/*
+ * Projects: one git repository with all its worktrees, or a plain folder.
+ *
+ * Finding a project creates nothing. Its folder appears with the first
+ * project_touch(), and appears again if someone deletes it.
+ */
+#pragma once
+
+#include "base/buf.h"
+#include "store/repository.h"
+
+/* The version of everything in a project's folder. See docs/storage.md. */
+#define STORE_FORMAT 1
+
+struct project {
+	const char *root;   /* the storage root */
+	const char *key;    /* "api-3fa1b2c4d5e6f708" */
+	const char *folder; /* where its data is */
+	const char *path;   /* where its repository is, for people */
+	struct repository repository;
+};
+
+typedef LIST(struct project) project_list;
+
+/* The project that a working folder belongs to. */
+bool project_find(struct arena *arena, const char *root, const char *folder,
+                  struct project *project, struct error *err);
+void project_of(struct arena *arena, const char *root, const struct repository *repository,
+                struct project *project);
+/* A stored project. ERROR_MISSING if the key names no folder that we made. */
+bool project_by_key(struct arena *arena, const char *root, const char *key, struct project *project,
+                    struct error *err);
+/* All stored projects, by key. */
+bool project_all(struct arena *arena, const char *root, project_list *projects, struct error *err);
+
+const char *project_file(struct arena *arena, const struct project *project, const char *name);
+bool project_is_stored(const struct project *project);
+/* Notes that the project is in use now, creating its folder if need be. */
+bool project_touch(const struct project *project, struct error *err);
+int64_t project_last_seen(const struct project *project);
+
+/*
+ * Takes the project's lock, and gives a descriptor to close, or -1. Servers and whoever has the
+ * database open share it (LOCK_SH); the sweeper needs it alone (LOCK_EX).
+ */
+int project_lock(const struct project *project, int operation, int64_t patience, struct error *err);
+
+/* Removes the project's folder at one stroke. The caller holds the lock alone. */
+bool project_remove(const struct project *project, struct error *err);
+/* Finishes removals that were interrupted. */
+bool project_finish_removals(const char *root, struct error *err);

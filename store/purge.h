@@ -1,0 +1,30 @@
+/* Purging: deleting for good, in one transaction and in one project. */
+#pragma once
+
+#include "store/store.h"
+
+enum purge_scope {
+	PURGE_SESSION, /* its events and their items */
+	PURGE_SOURCE,  /* its items, and their excerpts in events */
+	PURGE_REF,     /* an event with its item, or an item with its excerpt */
+	PURGE_PROJECT, /* everything but the tombstones */
+};
+
+struct purge {
+	enum purge_scope scope;
+	struct text name; /* the session's id, or the source */
+	int64_t ref;
+};
+
+struct purge_count {
+	int64_t events;
+	int64_t items;
+	int64_t bytes; /* of item text */
+};
+
+/* What a purge would take. ERROR_MISSING if that is nothing. */
+bool purge_review(struct store *store, const struct purge *purge, struct purge_count *count,
+                  struct error *err);
+/* When this succeeds, the text is in no file of the project. */
+bool purge_run(struct store *store, const struct purge *purge, struct purge_count *count,
+               struct error *err);

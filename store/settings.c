@@ -1,0 +1,186 @@
+#include "store/settings.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
+
+#include <string.h>
+#include <sys/file.h>
+
+/* Large enough to mean "never", and small enough to multiply by a day or a megabyte. */
+#define NUMBER_MAX 100000000
+
+#define SETTING(name, type, initial, meaning)                                                      \
+	{                                                                                          \
+#name, type, offsetof(struct settings, name), initial, meaning                     \
+	}
+
+const struct setting settings_table[] = {
+	SETTING(enabled, SETTING_SWITCH, true, "capture sessions"),
+	SETTING(keep, SETTING_SWITCH, false, "never remove the project for being idle"),
+	SETTING(item_days, SETTING_NUMBER, 30, "days that an item stays after its last use"),
+	SETTING(project_mb, SETTING_NUMBER, 500, "megabytes of item text in a project"),
+	SETTING(project_days, SETTING_NUMBER, 14, "days that an idle project stays"),
+	SETTING(guidance, SETTING_SWITCH, true, "tell the agent about our tools"),
+	SETTING(brief, SETTING_SWITCH, true, "give the working state back after compaction"),
+	{0},
+};
+
+const char *settings_path(struct arena *arena, const char *root)
+{
+	return path_join(arena, root, "config.json");
+}
+
+const struct setting *settings_find(const char *name, struct error *err)
+{
+	for (const struct setting *setting = settings_table; setting->name; setting++)
+		if (strcmp(setting->name, name) == 0)
+			return setting;
+	error_fill(err, ERROR_USAGE, "there is no setting \"%s\"; `context-mode config` lists them",
+	           name);
+	return NULL;
+}
+
+bool settings_check(const struct setting *setting, const cJSON *value, struct error *err)
+{
+	if (setting->type == SETTING_SWITCH)
+		return cJSON_IsBool(value) ||
+		       error_usage(err, "%s must be true or false", setting->name);
+	if (setting->type == SETTING_NUMBER)
+		return (cJSON_IsNumber(value) && value->valuedouble == value->valueint &&
+		        value->valueint >= 1 && value->valueint <= NUMBER_MAX) ||
+		       error_usage(err, "%s must be a whole number from 1 to %d", setting->name,
+		                   NUMBER_MAX);
+	bool strings = cJSON_IsArray(value);
+	const cJSON *element;
+	cJSON_ArrayForEach (element, value)
+		strings = strings && cJSON_IsString(element);
+	return strings || error_usage(err, "%s must be a list of strings", setting->name);
+}
+
+static void assign(struct arena *arena, struct settings *settings, const struct setting *setting,
+                   const cJSON *value)
+{
+	void *field = (char *)settings + setting->offset;
+	const cJSON *element;
+	switch (setting->type) {
+	case SETTING_SWITCH:
+		*(bool *)field = value ? cJSON_IsTrue(value) : setting->initial;
+		break;
+	case SETTING_NUMBER:
+		*(int64_t *)field = value ? value->valueint : setting->initial;
+		break;
+	case SETTING_LIST:
+		*(string_list *)field = (string_list){0};
+		cJSON_ArrayForEach (element, value)
+			list_push(arena, (string_list *)field, element->valuestring);
+		break;
+	}
+}
+
+bool settings_load(struct arena *arena, const char *root, const char *key,
+                   struct settings *settings, struct error *err)
+{
+	const char *path = settings_path(arena, root);
+	const cJSON *general = json_read_settings(arena, path, err);
+	if (!general)
+		return false;
+	const cJSON *own = key ? json_get(json_get(general, "projects"), key) : NULL;
+	for (const struct setting *setting = settings_table; setting->name; setting++) {
+		/* cJSON's plain getter ignores case, as a file edited by hand may need. */
+		const cJSON *value = cJSON_GetObjectItem(own, setting->name);
+		if (!value)
+			value = cJSON_GetObjectItem(general, setting->name);
+		if (value && !settings_check(setting, value, err)) {
+			err->kind = ERROR_FAILED;
+			return error_wrap(err, "%s", path);
+		}
+		assign(arena, settings, setting, value);
+	}
+	return true;
+}
+
+void settings_describe(const struct settings *settings, const struct setting *setting,
+                       cJSON *object, const char *member)
+{
+	const void *field = (const char *)settings + setting->offset;
+	if (setting->type == SETTING_SWITCH) {
+		json_add_bool(object, member, *(const bool *)field);
+	} else if (setting->type == SETTING_NUMBER) {
+		json_add_int(object, member, *(const int64_t *)field);
+	} else {
+		cJSON *array = json_add_array(object, member);
+		list_each (element, (const string_list *)field)
+			json_add_string(array, NULL, *element);
+	}
+}
+
+/* One read, change and write of the file, under a lock on the root. */
+struct change {
+	struct arena arena;
+	const char *path;
+	int lock;
+	cJSON *file;
+};
+
+static bool change_begin(struct change *change, const char *root, struct error *err)
+{
+	*change = (struct change){.lock = -1};
+	change->path = settings_path(&change->arena, root);
+	if (!file_make_folder(root, err) || (change->lock = file_open(root, O_RDONLY, err)) < 0)
+		return false;
+	if (!file_lock(change->lock, LOCK_EX, 5 * SECOND_MS))
+		return error_errno(err, "cannot lock %s", root);
+	change->file = json_read_settings(&change->arena, change->path, err);
+	return change->file != NULL;
+}
+
+static bool change_end(struct change *change, bool write, struct error *err)
+{
+	struct buf text = {.arena = &change->arena};
+	json_print_indented(&text, change->file);
+	buf_end_line(&text);
+	bool ok = change->file &&
+	          (!write || file_replace(change->path, buf_text(&text), FILE_SYNCED, err));
+	file_close(&change->lock);
+	arena_free(&change->arena);
+	return ok;
+}
+
+static cJSON *section(cJSON *parent, const char *name)
+{
+	cJSON *child = cJSON_GetObjectItemCaseSensitive(parent, name);
+	return cJSON_IsObject(child) ? child : json_add_object(parent, name);
+}
+
+bool settings_store(const char *root, const char *key, const struct setting *setting,
+                    const cJSON *value, struct error *err)
+{
+	struct change change;
+	if (change_begin(&change, root, err)) {
+		cJSON *place = key ? section(section(change.file, "projects"), key) : change.file;
+		cJSON_DeleteItemFromObject(place, setting->name);
+		if (value)
+			json_add_copy(place, setting->name, value);
+	}
+	return change_end(&change, true, err);
+}
+
+bool settings_move(const char *root, const char *old_key, const char *new_key, struct error *err)
+{
+	struct change change;
+	const cJSON *old = change_begin(&change, root, err)
+	                           ? json_get(json_get(change.file, "projects"), old_key)
+	                           : NULL;
+	bool found = cJSON_IsObject(old);
+	if (found) {
+		cJSON *projects = section(change.file, "projects");
+		cJSON *new = section(projects, new_key);
+		const cJSON *value;
+		cJSON_ArrayForEach (value, old)
+			if (!json_get(new, value->string))
+				json_add_copy(new, value->string, value);
+		cJSON_DeleteItemFromObjectCaseSensitive(projects, old_key);
+	}
+	return change_end(&change, found, err);
+}

@@ -1,0 +1,55 @@
+/*
+ * Settings, from config.json in the storage root. A project's own, under
+ * "projects" and its key, override the general ones.
+ */
+#pragma once
+
+#include "base/json.h"
+
+struct settings {
+	bool enabled;
+	bool keep;
+	int64_t item_days;
+	int64_t project_mb;
+	int64_t project_days;
+	bool guidance;
+	bool brief;
+};
+
+enum setting_type {
+	SETTING_SWITCH,
+	SETTING_NUMBER,
+	SETTING_LIST,
+};
+
+struct setting {
+	const char *name;
+	enum setting_type type;
+	size_t offset;
+	int64_t initial;
+	const char *meaning;
+};
+
+/* Ends with a row that has no name. */
+extern const struct setting settings_table[];
+
+const char *settings_path(struct arena *arena, const char *root);
+const struct setting *settings_find(const char *name, struct error *err);
+/* Whether the setting can take this value. */
+bool settings_check(const struct setting *setting, const cJSON *value, struct error *err);
+
+/*
+ * The settings of the project with this key, or the general ones if it is NULL. A file that
+ * cannot be understood is an error, not the defaults: it may be what turns capture off.
+ */
+bool settings_load(struct arena *arena, const char *root, const char *key,
+                   struct settings *settings, struct error *err);
+/* Adds a setting's value to a JSON object. */
+void settings_describe(const struct settings *settings, const struct setting *setting,
+                       cJSON *object, const char *member);
+
+/* Stores a checked value. NULL removes it. */
+bool settings_store(const char *root, const char *key, const struct setting *setting,
+                    const cJSON *value, struct error *err);
+/* Gives one project's settings to another, which keeps those that it has. */
+bool settings_move(const char *root, const char *old_key, const char *new_key, struct error *err);

@@ -1,0 +1,245 @@
+#include "store/store.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "store/erase.h"
+#include "store/index.h"
+#include "store/schema.sql.h"
+#include "store/store.sql.h"
+#include "store/transfer.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#define APPLICATION_ID 0x43744d64 /* "CtMd" */
+#define DATABASE "context.db"
+/* A damaged file has the first name until it has been recovered, and then the second. */
+#define RECOVERING "recovering.db"
+#define DAMAGED_PREFIX "damaged-"
+
+static const char *const companions[] = {"-wal", "-shm", "-journal", ""};
+
+/* Renames a database with the files that SQLite keeps beside it. */
+static bool move_database(struct store *store, const char *from, const char *to, struct error *err)
+{
+	for (size_t i = 0; i < COUNT(companions); i++) {
+		const char *folder = store->project.folder;
+		const char *old =
+			arena_printf(&store->arena, "%s/%s%s", folder, from, companions[i]);
+		const char *new = arena_printf(&store->arena, "%s/%s%s", folder, to, companions[i]);
+		if (rename(old, new) != 0 && errno != ENOENT)
+			return error_errno(err, "cannot set %s aside", old);
+	}
+	return true;
+}
+
+/* Closing any descriptor of a database would drop the locks that this process has on it. */
+static bool create_file(struct store *store, const char *path, struct error *err)
+{
+	if (lstat(path, &store->file) == 0)
+		return true;
+	for (size_t i = 0; companions[i][0]; i++)
+		unlink(arena_printf(&store->arena, "%s%s", path, companions[i]));
+	int fd = file_open(path, O_WRONLY | O_CREAT | O_EXCL, err);
+	bool ok = fd >= 0;
+	file_close(&fd);
+	return ok;
+}
+
+static bool create_schema(struct store *store, struct error *err)
+{
+	struct db *db = &store->db;
+	db_script(db, SQL_USE_WAL);
+	db_begin(db, DB_WRITE);
+	db_script(db, (const char *)SCHEMA_SQL);
+	db_script(db, arena_printf(&store->arena,
+	                           "PRAGMA application_id = %d; PRAGMA user_version = %d",
+	                           APPLICATION_ID, STORE_FORMAT));
+	return db_commit(db, err);
+}
+
+/* ERROR_MISSING if the file is absent or empty. */
+static bool connect(struct store *store, struct error *err)
+{
+	struct db *db = &store->db;
+	const char *path = project_file(&store->arena, &store->project, DATABASE);
+	db_close(db);
+	if (lstat(path, &store->file) != 0)
+		return error_errno(err, "cannot use %s", path);
+	if (!S_ISREG(store->file.st_mode))
+		return error_set(err, "cannot use %s: it is not a regular file", path);
+	if (!db_open(&store->arena, path, SQLITE_OPEN_READWRITE, db, err) ||
+	    !index_attach(store, err))
+		return false;
+
+	struct row *row = db_query(db, SQL_IDENTITY, DB_NO_ARGS);
+	bool found = db_next(db, row);
+	bool ours = found && row_int(row, 0) == APPLICATION_ID;
+	int64_t format = found ? row_int(row, 1) : 0;
+	bool empty = found && row_int(row, 2) == 0;
+	db_done(row);
+	db_script(db, SQL_SETTLE);
+	if (!db_check(db, err))
+		return false;
+	if (ours && format == STORE_FORMAT)
+		return true;
+	sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !empty, NULL);
+	if (format > STORE_FORMAT)
+		return error_of(err, ERROR_NEWER,
+		                "%s has the newer format %" PRId64 "; upgrade context-mode", path,
+		                format);
+	if (empty)
+		return error_of(err, ERROR_MISSING, "%s is empty", path);
+	return error_set(err, "%s is another program's database; move it away", path);
+}
+
+static bool recover(struct store *store, struct error *err)
+{
+	const char *path = project_file(&store->arena, &store->project, RECOVERING);
+	if (!file_exists(path))
+		return true;
+	struct db damaged;
+	struct error ignored;
+	bool readable = db_open(&store->arena, path, SQLITE_OPEN_READONLY, &damaged, &ignored);
+	if (readable)
+		db_script(&damaged, SQL_TOLERATE_DAMAGE);
+	bool ok = !readable || transfer_salvage(&damaged, store, err);
+	db_close(&damaged);
+	store_set_mark(store, MARK_RECOVERED, clock_now());
+	const char *kept =
+		arena_printf(&store->arena, DAMAGED_PREFIX "%" PRId64 ".db", clock_now());
+	return ok && db_check(&store->db, err) && move_database(store, RECOVERING, kept, err);
+}
+
+/* Creates or replaces the database. One process does so at a time. */
+static bool establish(struct store *store, bool damaged, struct error *err)
+{
+	int lock = file_open(store->project.folder, O_RDONLY, err);
+	if (lock < 0)
+		return false;
+	struct stat found = store->file;
+	bool ok = file_lock(lock, LOCK_EX, MINUTE_MS) ||
+	          error_errno(err, "cannot lock %s", store->project.folder);
+	bool usable = ok && connect(store, err);
+	if (usable ? damaged && store->file.st_ino == found.st_ino
+	           : ok && err->kind == ERROR_DAMAGED) {
+		sqlite3_db_config(store->db.sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+		db_close(&store->db);
+		bool second = file_exists(project_file(&store->arena, &store->project, RECOVERING));
+		const char *name =
+			second ? arena_printf(&store->arena, DAMAGED_PREFIX "%" PRId64 "b.db",
+		                              clock_now())
+			       : RECOVERING;
+		ok = move_database(store, DATABASE, name, err);
+		usable = false;
+	} else if (ok && !usable) {
+		ok = err->kind == ERROR_MISSING;
+	}
+	if (ok && !usable)
+		ok = create_file(store, project_file(&store->arena, &store->project, DATABASE),
+		                 err) &&
+		     (connect(store, err) ||
+		      (err->kind == ERROR_MISSING && create_schema(store, err)));
+	ok = ok && recover(store, err);
+	close(lock);
+	return ok;
+}
+
+static bool open_for_use(struct store *store, struct error *err)
+{
+	bool ready = connect(store, err);
+	if (!ready && err->kind != ERROR_MISSING && err->kind != ERROR_DAMAGED &&
+	    err->kind != ERROR_BUSY)
+		return false;
+	if (ready && !file_exists(project_file(&store->arena, &store->project, RECOVERING)))
+		return true;
+	return establish(store, false, err);
+}
+
+struct store *store_open(const struct project *project, enum store_mode mode, struct error *err)
+{
+	struct store *store = calloc(1, sizeof(*store));
+	if (!store)
+		error_fatal("out of memory");
+	store->project = *project;
+	store->lock = -1;
+
+	bool ok = mode != STORE_USE || project_is_stored(project) || project_touch(project, err);
+	if (ok && mode != STORE_HELD)
+		ok = (store->lock =
+		              project_lock(project, LOCK_SH,
+		                           mode == STORE_USE ? MINUTE_MS : STORE_TURN, err)) >= 0;
+	ok = ok && (mode == STORE_LOOK ? connect(store, err) : open_for_use(store, err));
+	if (!ok) {
+		store_close(store);
+		return NULL;
+	}
+	/* If this fails the erasing stays owed, and the store is no less usable. */
+	struct error ignored;
+	if (mode != STORE_LOOK)
+		erase_if_owed(store, &ignored);
+	return store;
+}
+
+void store_close(struct store *store)
+{
+	if (!store)
+		return;
+	db_close(&store->db);
+	file_close(&store->lock);
+	arena_free(&store->arena);
+	free(store);
+}
+
+bool store_is_current(struct store *store)
+{
+	struct stat now;
+	if (!store->db.sqlite || lstat(store->db.path, &now) != 0 ||
+	    now.st_ino != store->file.st_ino)
+		return false;
+	/* Cached pages would hide the damage, and closing would write the WAL into the stump. */
+	if (now.st_size < store->file.st_size) {
+		sqlite3_db_config(store->db.sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+		return false;
+	}
+	store->file = now;
+	return true;
+}
+
+bool store_repair(struct store *store, struct error *err)
+{
+	if (store->db.sqlite)
+		sqlite3_db_config(store->db.sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+	return establish(store, true, err);
+}
+
+string_list store_set_aside(struct arena *arena, const struct project *project)
+{
+	struct error ignored;
+	string_list names;
+	string_list paths = {0};
+	file_list(arena, project->folder, &names, &ignored);
+	list_each (name, &names)
+		if (text_starts_with(text_of(*name), DAMAGED_PREFIX))
+			list_push(arena, &paths, project_file(arena, project, *name));
+	return paths;
+}
+
+int64_t store_mark(struct store *store, const char *name)
+{
+	return db_value(&store->db, SQL_MARK, DB_ARGS(db_text(text_of(name))));
+}
+
+void store_set_mark(struct store *store, const char *name, int64_t value)
+{
+	if (value)
+		db_run(&store->db, SQL_SET_MARK, DB_ARGS(db_text(text_of(name)), db_int(value)));
+	else
+		db_run(&store->db, SQL_CLEAR_MARK, DB_ARGS(db_text(text_of(name))));
+}

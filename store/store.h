@@ -1,0 +1,49 @@
+/*
+ * A project's database, open.
+ *
+ * Opening creates the database if need be, refuses a newer format untouched,
+ * sets a damaged file aside and recovers what it can, and finishes the erasing
+ * of an interrupted purge. It does not drain: see drain.h.
+ */
+#pragma once
+
+#include "store/db.h"
+#include "store/project.h"
+
+#include <sys/stat.h>
+
+enum store_mode {
+	STORE_USE,  /* shares the project's lock */
+	STORE_HELD, /* the caller holds that lock */
+	STORE_LOOK, /* shares the lock, and creates and repairs nothing: ERROR_MISSING,
+	               ERROR_DAMAGED */
+};
+
+struct store {
+	struct arena arena;
+	struct project project; /* borrowed from the opener */
+	struct db db;
+	int lock;
+	struct stat file;
+	struct store_index *index; /* the index's own state */
+};
+
+struct store *store_open(const struct project *project, enum store_mode mode, struct error *err);
+/* NULL is ignored. */
+void store_close(struct store *store);
+/* False once the file was deleted, replaced or truncated: then close it and open it again. */
+bool store_is_current(struct store *store);
+/* After an error of kind ERROR_DAMAGED: goes on with a new file and what can be recovered. */
+bool store_repair(struct store *store, struct error *err);
+/* The damaged files that were set aside. */
+string_list store_set_aside(struct arena *arena, const struct project *project);
+
+/* Named numbers in the database. One that is not set is 0. */
+int64_t store_mark(struct store *store, const char *name);
+void store_set_mark(struct store *store, const char *name, int64_t value);
+
+/* When the database was last rebuilt from a damaged one. */
+#define MARK_RECOVERED "recovered"
+/* How long a long write may keep others out, and how long it then lets them in, in milliseconds. */
+#define STORE_TURN 200
+#define STORE_PAUSE 3

@@ -1,0 +1,54 @@
+#include "store/tombstone.h"
+
+#include "base/clock.h"
+#include "store/tombstone.sql.h"
+
+/*
+ * A purge drains first, so of what hooks write it can only miss what was on its way. Anything
+ * from a hook that looks older than this was written after the purge, by a clock set back.
+ */
+#define ON_ITS_WAY MINUTE_MS
+
+int64_t tombstone_key(struct text name)
+{
+	return (int64_t)hash_text(name, 0);
+}
+
+void tombstone_add(struct store *store, enum tombstone_kind kind, int64_t key, int64_t cutoff)
+{
+	db_run(&store->db, SQL_ADD_TOMBSTONE, DB_ARGS(db_int(kind), db_int(key), db_int(cutoff)));
+}
+
+int64_t tombstone_cutoff(struct store *store, enum tombstone_kind kind, int64_t key)
+{
+	return db_value(&store->db, SQL_CUTOFF, DB_ARGS(db_int(kind), db_int(key)));
+}
+
+static bool covers(struct store *store, const struct record *record, enum tombstone_kind kind,
+                   int64_t key)
+{
+	int64_t cutoff = tombstone_cutoff(store, kind, key);
+	return cutoff && record->time <= cutoff &&
+	       (record->imported || record->time > cutoff - ON_ITS_WAY);
+}
+
+void tombstone_apply(struct store *store, struct record *record)
+{
+	struct event *event = &record->event;
+	struct item *item = &record->item;
+	if (!db_value(&store->db, SQL_ANY_PURGE, DB_ARGS(db_int(TOMBSTONE_REF))))
+		return;
+	if (covers(store, record, TOMBSTONE_PROJECT, 0) ||
+	    covers(store, record, TOMBSTONE_SESSION, tombstone_key(record->session)) ||
+	    tombstone_cutoff(store, TOMBSTONE_REF, event->ref)) {
+		event->ref = item->ref = record->usage.ref = 0;
+		return;
+	}
+	if (tombstone_cutoff(store, TOMBSTONE_REF, item->ref ? item->ref : event->output) ||
+	    (item->ref && (covers(store, record, TOMBSTONE_SOURCE, tombstone_key(item->source)) ||
+	                   covers(store, record, TOMBSTONE_SOURCE, tombstone_key(item->path))))) {
+		item->ref = 0;
+		if (event->flags & EVENT_EXCERPT)
+			event->detail = (struct body){0};
+	}
+}

@@ -1,0 +1,22 @@
+/* Tombstones: what was purged or has expired, kept as hashes and refs so that it stays gone. */
+#pragma once
+
+#include "store/record.h"
+#include "store/store.h"
+
+/* These numbers are stored. */
+enum tombstone_kind {
+	TOMBSTONE_PROJECT,
+	TOMBSTONE_SESSION,
+	TOMBSTONE_SOURCE,
+	TOMBSTONE_REF,
+	TOMBSTONE_EXPIRED, /* the ref of an item that the sweeper took */
+};
+
+/* The key of a session's id or of a source. */
+int64_t tombstone_key(struct text name);
+void tombstone_add(struct store *store, enum tombstone_kind kind, int64_t key, int64_t cutoff);
+/* The cut-off time, or 0 if there is no such tombstone. */
+int64_t tombstone_cutoff(struct store *store, enum tombstone_kind kind, int64_t key);
+/* Takes out of a record whatever a tombstone covers. */
+void tombstone_apply(struct store *store, struct record *record);

@@ -1,0 +1,209 @@
+#include "store/transfer.h"
+
+#include "base/clock.h"
+#include "store/insert.h"
+#include "store/texts.h"
+#include "store/tombstone.h"
+#include "store/transfer.sql.h"
+
+/* After an unreadable row, the search for the next goes on in growing steps, up to this one. */
+#define SKIP_MAX (INT64_C(1) << 40)
+
+struct walk {
+	struct db *db;
+	bool salvage;
+	record_visitor *visit;
+	void *context;
+	struct arena arena; /* of one record */
+};
+
+static struct text copy_of(struct walk *walk, struct row *row, int column)
+{
+	return arena_text(&walk->arena, row_text(row, column));
+}
+
+/* When salvaging, forgets a failure and says that there was one. */
+static bool pass_over(struct walk *walk)
+{
+	struct error ignored;
+	return walk->salvage && walk->db->failed && !db_check(walk->db, &ignored);
+}
+
+static struct body read_body(struct walk *walk, int64_t id)
+{
+	struct body body = texts_body(&walk->arena, walk->db, id);
+	if (pass_over(walk))
+		return (struct body){0};
+	struct buf text = {.arena = &walk->arena};
+	struct hash128 hash = {0};
+	struct text row = body.blocks;
+	for (struct block block; walk->salvage && block_next(&row, &block); text.len = 0)
+		if (block_unpack(block.packed, &text))
+			hash_extend(&hash, buf_text(&text));
+	bool sound = !walk->salvage || text_equals(hash_bytes(&hash), hash_bytes(&body.hash));
+	return sound ? body : (struct body){0};
+}
+
+static void read_item(struct walk *walk, struct row *row, struct record *record)
+{
+	if (row_text(row, 4).len)
+		record->worktree = copy_of(walk, row, 4);
+	record->item = (struct item){
+		.ref = row_int(row, 1),
+		.used = row_int(row, 5),
+		.kind = row_int(row, 6),
+		.source = copy_of(walk, row, 7),
+		.path = copy_of(walk, row, 8),
+		.version = row_int(row, 9),
+	};
+	int64_t text = row_int(row, 10);
+	record->item.body = read_body(walk, text);
+	if (text && record->item.body.size == 0)
+		record->item.ref = 0;
+}
+
+static void read_lone_item(struct walk *walk, struct row *row, struct record *record)
+{
+	/* Salvage takes every item: its event may be lost, and taking it twice is harmless. */
+	if (walk->salvage || !db_value(walk->db, SQL_IS_OUTPUT, DB_ARGS(db_int(row_int(row, 1)))))
+		read_item(walk, row, record);
+}
+
+static void read_event(struct walk *walk, struct row *row, struct record *record)
+{
+	struct event *event = &record->event;
+	*event = (struct event){
+		.ref = row_int(row, 1),
+		.kind = row_int(row, 4),
+		.flags = row_int(row, 5),
+		.exit_code = row_int(row, 6),
+		.tool = copy_of(walk, row, 7),
+		.output = row_int(row, 10),
+		.error_key = row_int(row, 11),
+		.offered = row_int(row, 12),
+		.sent = row_int(row, 13),
+	};
+	int64_t detail = row_int(row, 9);
+	event->subject = read_body(walk, row_int(row, 8));
+	event->detail = read_body(walk, detail);
+
+	int64_t item = db_value(walk->db, SQL_ITEM_ID, DB_ARGS(db_id(event->output)));
+	row = db_query(walk->db, SQL_NEXT_ITEM, DB_ARGS(db_int(item - 1)));
+	if (item && db_next(walk->db, row))
+		read_item(walk, row, record);
+}
+
+static void read_usage(struct walk *walk, struct row *row, struct record *record)
+{
+	record->usage = (struct usage){.ref = row_int(row, 1),
+	                               .what = copy_of(walk, row, 4),
+	                               .sent = row_int(row, 5),
+	                               .read_back = row_int(row, 6)};
+}
+
+static void read_session(struct walk *walk, int64_t id, struct record *record)
+{
+	struct row *row = db_query(walk->db, SQL_SESSION, DB_ARGS(db_int(id)));
+	if (db_next(walk->db, row)) {
+		record->host = copy_of(walk, row, 0);
+		record->session = copy_of(walk, row, 1);
+		record->worktree = copy_of(walk, row, 2);
+	}
+}
+
+static bool walk_table(struct walk *walk, const char *next,
+                       void (*read)(struct walk *, struct row *, struct record *),
+                       struct error *err)
+{
+	bool ok = true;
+	for (int64_t after = 0, skip = 1; ok && skip < SKIP_MAX && after < INT64_MAX - SKIP_MAX;) {
+		struct row *row = db_query(walk->db, next, DB_ARGS(db_int(after)));
+		bool found = db_next(walk->db, row);
+		if (!found && !pass_over(walk))
+			break;
+		if (!found || row_int(row, 0) <= after) {
+			after += skip;
+			skip += 1 + skip / 8;
+			continue;
+		}
+		skip = 1;
+		after = row_int(row, 0);
+		int64_t session = row_int(row, 2);
+		struct record record = {.time = row_int(row, 3), .imported = true};
+		read(walk, row, &record);
+		pass_over(walk);
+		read_session(walk, session, &record);
+		pass_over(walk);
+		if (!walk->db->failed && (record.event.ref || record.item.ref || record.usage.ref))
+			ok = walk->visit(walk->context, &record, err);
+		arena_free(&walk->arena);
+	}
+	return ok;
+}
+
+static bool walk_all(struct walk *walk, struct error *err)
+{
+	if (!walk->salvage)
+		db_begin(walk->db, DB_READ);
+	if (!walk_table(walk, SQL_NEXT_EVENT, read_event, err) ||
+	    !walk_table(walk, SQL_NEXT_ITEM, read_lone_item, err) ||
+	    !walk_table(walk, SQL_NEXT_USAGE, read_usage, err))
+		db_fail(walk->db, err);
+	return walk->salvage ? db_check(walk->db, err) : db_commit(walk->db, err);
+}
+
+bool transfer_each(struct db *db, record_visitor *visit, void *context, struct error *err)
+{
+	return walk_all(&(struct walk){.db = db, .visit = visit, .context = context}, err);
+}
+
+struct destination {
+	struct store *store;
+	int64_t turn_end;
+};
+
+static bool insert_copy(void *context, const struct record *record, struct error *err)
+{
+	struct destination *to = context;
+	insert_record(to->store, record);
+	if (!to->store->db.failed && clock_steady() < to->turn_end)
+		return true;
+	bool ok = insert_commit(to->store, err);
+	clock_sleep(STORE_PAUSE);
+	db_begin(&to->store->db, DB_DURABLE);
+	to->turn_end = clock_steady() + STORE_TURN;
+	return ok;
+}
+
+static bool copy_all(struct db *from, struct store *to, bool salvage, struct error *err)
+{
+	struct destination destination = {to, clock_steady() + STORE_TURN};
+	struct walk walk = {
+		.db = from, .salvage = salvage, .visit = insert_copy, .context = &destination};
+	db_begin(&to->db, DB_DURABLE);
+	if (!walk_all(&walk, err))
+		db_fail(&to->db, err);
+
+	for (struct row *row = db_query(from, SQL_TOMBSTONES, DB_NO_ARGS); db_next(from, row);)
+		tombstone_add(to, (enum tombstone_kind)row_int(row, 0), row_int(row, 1),
+		              row_int(row, 2));
+	pass_over(&walk);
+	for (struct row *row = db_query(from, SQL_CAPTURED_SESSIONS, DB_NO_ARGS);
+	     db_next(from, row);)
+		db_run(&to->db, SQL_KEEP_CAPTURED,
+		       DB_ARGS(db_text(row_text(row, 0)), db_text(row_text(row, 1))));
+	pass_over(&walk);
+	if (!db_check(from, err))
+		db_fail(&to->db, err);
+	return insert_commit(to, err);
+}
+
+bool transfer_copy(struct db *from, struct store *to, struct error *err)
+{
+	return copy_all(from, to, false, err);
+}
+
+bool transfer_salvage(struct db *from, struct store *to, struct error *err)
+{
+	return copy_all(from, to, true, err);
+}
