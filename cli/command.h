@@ -1,0 +1,32 @@
+/*
+ * The subcommands of context-mode. Each has a file here and a row in commands.h, and
+ * its help is a section of help.txt.
+ */
+#pragma once
+
+#include "base/options.h"
+#include "ops/op.h"
+
+struct invocation {
+	struct arena *arena;
+	cJSON *options;
+	string_list operands;
+	struct printer printer; /* prints JSON if the command has --json and that was given */
+	int status;             /* to exit with, if the command succeeds */
+};
+
+#define ANY_NUMBER SIZE_MAX
+
+struct command {
+	const char *name;
+	const struct option_spec *options;
+	size_t least; /* operands */
+	size_t most;
+	bool (*run)(struct invocation *invocation, struct error *err);
+};
+
+/* Runs an operation in the working folder's project, with the options as its arguments. */
+bool command_invoke(struct invocation *invocation, const struct op *op, struct error *err);
+/* Likewise in this project. */
+bool command_invoke_in(struct invocation *invocation, const struct project *project,
+                       const struct op *op, struct error *err);

@@ -1,0 +1,83 @@
+#include "cli/command.h"
+
+#include "store/root.h"
+#include "store/settings.h"
+
+static const struct option_spec options[] = {
+	{"project", OPTION_FLAG}, {"unset", OPTION_FLAG}, {"json", OPTION_FLAG}, {0}};
+
+/* A list is given as its elements. Anything else is one word. */
+static const cJSON *value_of(const struct invocation *invocation, const struct setting *setting,
+                             struct error *err)
+{
+	static const char *const switches[] = {"false", "true", "off", "on", "no", "yes", NULL};
+	cJSON *holder = json_new_array(invocation->arena);
+	for (size_t i = 1; i < invocation->operands.len; i++) {
+		char *word =
+			arena_string(invocation->arena, text_of(invocation->operands.items[i]));
+		for (char *c = word; setting->type == SETTING_SWITCH && *c; c++)
+			*c = ascii_lower(*c);
+		int64_t number;
+		if (setting->type == SETTING_SWITCH && text_lookup(text_of(word), switches) >= 0)
+			json_add_bool(holder, NULL, text_lookup(text_of(word), switches) % 2);
+		else if (setting->type == SETTING_NUMBER && text_to_int(text_of(word), &number))
+			json_add_int(holder, NULL, number);
+		else
+			json_add_string(holder, NULL, word);
+	}
+	const cJSON *value = setting->type == SETTING_LIST || invocation->operands.len > 2
+	                             ? holder
+	                             : holder->child;
+	return settings_check(setting, value, err) ? value : NULL;
+}
+
+static void print_setting(struct invocation *invocation, const struct settings *settings,
+                          const struct setting *setting)
+{
+	struct printer *printer = &invocation->printer;
+	struct buf value = {.arena = invocation->arena};
+	cJSON *record = json_new_object(invocation->arena);
+	json_add_string(record, "key", setting->name);
+	settings_describe(settings, setting, record, "value");
+	json_print(&value, json_get(record, "value"));
+	if (printer->style == PRINT_JSON) {
+		printer_record(printer, record);
+	} else if (invocation->operands.len) {
+		printer_printf(printer, COLOUR_NONE, "%s\n", buf_string(&value));
+	} else {
+		printer_printf(printer, COLOUR_NONE, "%-14s %-6s", setting->name,
+		               buf_string(&value));
+		printer_printf(printer, COLOUR_FAINT, " %s\n", setting->meaning);
+	}
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	struct arena *arena = invocation->arena;
+	struct project project = {0};
+	const char *root = root_find(arena, err);
+	if (!root || (json_is_true(invocation->options, "project") &&
+	              !project_find(arena, root, ".", &project, err)))
+		return false;
+	const struct setting *only = NULL;
+	if (invocation->operands.len && !(only = settings_find(invocation->operands.items[0], err)))
+		return false;
+	if (json_is_true(invocation->options, "unset"))
+		return invocation->operands.len == 1
+		               ? settings_store(root, project.key, only, NULL, err)
+		               : error_usage(err, "--unset takes one key");
+	if (only && invocation->operands.len > 1) {
+		const cJSON *value = value_of(invocation, only, err);
+		return value && settings_store(root, project.key, only, value, err);
+	}
+
+	struct settings settings;
+	if (!settings_load(arena, root, project.key, &settings, err))
+		return false;
+	for (const struct setting *setting = settings_table; setting->name; setting++)
+		if (!only || setting == only)
+			print_setting(invocation, &settings, setting);
+	return true;
+}
+
+const struct command config_command = {"config", options, 0, ANY_NUMBER, run};

@@ -1,0 +1,115 @@
+/* context-mode: finds the subcommand, and reports its outcome. */
+#include "build.h"
+#include "cli/command.h"
+#include "cli/help.txt.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define COMMAND(name) extern const struct command name##_command;
+#include "cli/commands.h"
+#undef COMMAND
+
+static const struct command *const commands[] = {
+#define COMMAND(name) &name##_command,
+#include "cli/commands.h"
+};
+
+/* The section of the help that starts with this command's usage, or the first for NULL. */
+static void print_help(struct invocation *invocation, const char *name)
+{
+	struct text help = TEXT(HELP_TXT);
+	if (name) {
+		const char *start = arena_printf(invocation->arena, "\n== %s\n", name);
+		help = text_from(text_from(help, text_find(help, text_of(start))), strlen(start));
+	}
+	printer_text(&invocation->printer,
+	             text_trim(text_slice(help, 0, text_find(help, TEXT("\n== ")))));
+	printer_text(&invocation->printer, TEXT("\n"));
+}
+
+static const struct command *find_command(const char *name, struct error *err)
+{
+	for (size_t i = 0; i < COUNT(commands); i++)
+		if (strcmp(commands[i]->name, name) == 0)
+			return commands[i];
+	error_fill(err, ERROR_USAGE, "unknown command \"%s\"", name);
+	return NULL;
+}
+
+static bool run_command(struct invocation *invocation, const struct command *command, char **argv,
+                        struct error *err)
+{
+	invocation->options = options_parse(invocation->arena, command->options, argv,
+	                                    &invocation->operands, err);
+	if (!invocation->options)
+		return false;
+	if (json_is_true(invocation->options, "help")) {
+		print_help(invocation, command->name);
+		return true;
+	}
+	if (invocation->operands.len < command->least)
+		return error_usage(err, "%s needs an argument", command->name);
+	if (invocation->operands.len > command->most)
+		return error_usage(err, "unexpected \"%s\"",
+		                   invocation->operands.items[command->most]);
+	if (json_is_true(invocation->options, "json"))
+		invocation->printer = printer_for_stdout(invocation->arena, true);
+	return command->run(invocation, err);
+}
+
+static bool run(struct invocation *invocation, char **argv, const struct command **command,
+                struct error *err)
+{
+	for (; *argv && strcmp(*argv, "-C") == 0; argv += 2) {
+		if (!argv[1])
+			return error_usage(err, "-C needs a folder");
+		if (chdir(argv[1]) != 0)
+			return error_errno(err, "cannot enter %s", argv[1]);
+	}
+	struct text word = text_of(*argv);
+	if (text_is(word, "--version")) {
+		printer_text(&invocation->printer, TEXT("context-mode " VERSION "\n"));
+		return true;
+	}
+	if (text_is(word, "--help") || text_is(word, "-h") || text_is(word, "help") ||
+	    (!*argv && isatty(STDIN_FILENO))) {
+		if (*argv && argv[1] && !find_command(argv[1], err))
+			return false;
+		print_help(invocation, *argv ? argv[1] : NULL);
+		return true;
+	}
+	*command = find_command(*argv ? *argv : "server", err);
+	return *command && run_command(invocation, *command, *argv ? argv + 1 : argv, err);
+}
+
+/* A full quota is then a failed write. The commands that we run do not inherit a handler. */
+static void on_file_too_large(int number)
+{
+	(void)number;
+}
+
+int main(int argc, char **argv)
+{
+	struct arena arena = {0};
+	struct invocation invocation = {.arena = &arena,
+	                                .printer = printer_for_stdout(&arena, false)};
+	const struct command *command = NULL;
+	struct error err;
+	struct error unwritten;
+	sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = on_file_too_large}, NULL);
+	bool ok = run(&invocation, argv + (argc > 0), &command, &err);
+	ok = printer_flush(&invocation.printer, ok ? &err : &unwritten) && ok;
+	if (!ok) {
+		struct printer message = {.out.arena = &arena, .style = PRINT_TERMINAL};
+		printer_printf(&message, COLOUR_NONE, "context-mode: %s\n", err.message);
+		if (err.kind == ERROR_USAGE)
+			printer_printf(&message, COLOUR_NONE, "Try `context-mode %s%s--help`.\n",
+			               command ? command->name : "", command ? " " : "");
+		fputs(buf_string(&message.out), stderr);
+	}
+	arena_free(&arena);
+	return ok ? invocation.status : err.kind == ERROR_USAGE ? 2 : 1;
+}

@@ -1,0 +1,56 @@
+#include "cli/command.h"
+
+#include "store/root.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static const struct option_spec options[] = {
+	{"session", OPTION_TEXT},
+	{"source", OPTION_TEXT},
+	{"ref", OPTION_TEXT},
+	{"project", OPTION_FLAG},
+	{"yes", OPTION_FLAG},
+	{"json", OPTION_FLAG},
+	{0},
+};
+
+static bool ask(struct invocation *invocation, const struct project *project, struct error *err)
+{
+	if (!isatty(STDIN_FILENO))
+		return error_usage(
+			err, "purging deletes for good; add --yes to go on without being asked");
+	json_add_bool(invocation->options, "confirm", false);
+	if (!command_invoke_in(invocation, project, &op_purge, err) ||
+	    !printer_flush(&invocation->printer, err))
+		return false;
+	json_add_bool(invocation->options, "confirm", true);
+	char reply[8];
+	fputs("Delete for good? [y/N] ", stderr);
+	return (fgets(reply, sizeof(reply), stdin) && ascii_lower(reply[0]) == 'y') ||
+	       error_set(err, "nothing was purged");
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	struct arena *arena = invocation->arena;
+	bool sure = json_is_true(invocation->options, "yes");
+	cJSON_DeleteItemFromObjectCaseSensitive(invocation->options, "yes");
+	if (cJSON_GetArraySize(invocation->options) - json_is_true(invocation->options, "json") !=
+	    1)
+		return error_usage(err,
+		                   "give exactly one of --session, --source, --ref and --project");
+	const char *key = invocation->operands.len ? invocation->operands.items[0] : NULL;
+	if (key && !json_is_true(invocation->options, "project"))
+		return error_usage(err, "unexpected \"%s\"", key);
+
+	struct project project;
+	const char *root = root_find(arena, err);
+	return root &&
+	       (key ? project_by_key(arena, root, key, &project, err)
+	            : project_find(arena, root, ".", &project, err)) &&
+	       (sure || ask(invocation, &project, err)) &&
+	       command_invoke_in(invocation, &project, &op_purge, err);
+}
+
+const struct command purge_command = {"purge", options, 0, 1, run};

@@ -1,0 +1,15 @@
+#include "cli/command.h"
+
+#include "mcp/server.h"
+
+static const struct option_spec options[] = {{"agent", OPTION_TEXT}, {0}};
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	/* Any MCP client may be named here. One that we have no hooks for is served like the rest.
+	 */
+	const char *name = json_string(invocation->options, "agent");
+	return server_run(name ? host_find(name, err) : host_detect(invocation->arena, NULL), err);
+}
+
+const struct command server_command = {"server", options, 0, 0, run};

@@ -1,0 +1,55 @@
+/* ctx-capture: runs after anything happened. */
+#include "hooks/hook.h"
+
+#include "ingest/event.h"
+#include "retention/schedule.h"
+#include "store/journal.h"
+
+static bool end_session(struct hook *hook, struct error *err)
+{
+	const struct project *project = &hook->session.project;
+	if (!session_end(&hook->session, err) ||
+	    (project_is_stored(project) && !project_touch(project, err)))
+		return false;
+	schedule_closing_sweep(project);
+	return true;
+}
+
+static bool capture_compaction(struct hook *hook, struct error *err)
+{
+	const struct project *project = &hook->session.project;
+	if (!hook_log_compaction(hook, err))
+		return false;
+	if (hook->moment.kind == MOMENT_COMPACTING)
+		journal_drain_later(
+			project); /* while the host summarises, so that the brief is quick */
+	if (hook->moment.subject.len == 0)
+		return true;
+	struct record record = event_begin(project, &hook->session);
+	event_fill_note(hook->arena, "compaction summary", hook->moment.subject, &record);
+	return journal_append(project, &record, err);
+}
+
+static bool capture(struct hook *hook, struct error *err)
+{
+	const struct moment *moment = &hook->moment;
+	const struct project *project = &hook->session.project;
+	if (!hook_join(hook, err))
+		return false;
+	if (moment->kind == MOMENT_END)
+		return end_session(hook, err);
+	if (!hook->settings.enabled)
+		return true;
+	if (moment->kind == MOMENT_COMPACTING || moment->kind == MOMENT_COMPACTED)
+		return capture_compaction(hook, err);
+	if (!event_is_logged(moment))
+		return true;
+	struct record record = event_begin(project, &hook->session);
+	return event_fill(hook->arena, project, moment, &record, err) &&
+	       journal_append(project, &record, err);
+}
+
+int main(int argc, char **argv)
+{
+	return argc ? hook_main("ctx-capture", argv, capture) : 0;
+}

@@ -1,0 +1,39 @@
+/*
+ * What the three hooks share: reading the host's payload, finding the session,
+ * answering, and never harming the host. On any fault a hook logs the cause,
+ * prints nothing and exits 0.
+ */
+#pragma once
+
+#include "hosts/host.h"
+#include "store/record.h"
+#include "store/session.h"
+#include "store/settings.h"
+
+struct hook {
+	struct arena *arena;
+	const char *root;
+	const struct host *host;
+	struct moment moment;
+	struct answer
+		answer; /* printed even if the handler fails, so set it only when it is right */
+
+	/* Set by hook_join(). */
+	struct session session;
+	struct settings settings;
+};
+
+int hook_main(const char *program, char **argv,
+              bool (*handle)(struct hook *hook, struct error *err));
+/* For a fault after which the hook goes on. */
+void hook_log_fault(const char *message);
+
+/*
+ * Finds the moment's session and its project's settings. If capture is enabled there, the session
+ * is from now on known to be live.
+ */
+bool hook_join(struct hook *hook, struct error *err);
+/* Logs a compaction once, whichever of the host's signs of it come, and in whatever order. */
+bool hook_log_compaction(struct hook *hook, struct error *err);
+/* Notes that the model was sent this much of ours. */
+bool hook_note_usage(struct hook *hook, const char *what, size_t sent, struct error *err);

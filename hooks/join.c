@@ -1,0 +1,74 @@
+/* A hook's dealings with its session. */
+#include "hooks/hook.h"
+
+#include "ingest/event.h"
+#include "store/journal.h"
+#include "store/ref.h"
+
+/* In a session's state, from a compaction's first sign until the session goes on. */
+#define COMPACTION "compaction"
+
+static bool goes_on(const struct moment *moment)
+{
+	return moment->kind == MOMENT_PROMPT || moment->kind == MOMENT_REPLY ||
+	       (moment->kind == MOMENT_AFTER_TOOL && !moment->by_subagent);
+}
+
+bool hook_join(struct hook *hook, struct error *err)
+{
+	const struct moment *moment = &hook->moment;
+	struct session *session = &hook->session;
+	bool known =
+		session_load(hook->arena, hook->root, hook->host->name, moment->session, session);
+	if (!known) {
+		struct project project;
+		if (!project_find(hook->arena, hook->root, moment->cwd ? moment->cwd : ".",
+		                  &project, err))
+			return false;
+		session_new(hook->arena, &project, hook->host->name, moment->session, session);
+	}
+	if (!settings_load(hook->arena, hook->root, session->project.key, &hook->settings, err))
+		return false;
+
+	/* A session may go on in a new process, and a process may turn to another session. */
+	bool claims = !known || moment->kind == MOMENT_START || moment->kind == MOMENT_PROMPT;
+	bool compacted = goes_on(moment) && json_get(session->state, COMPACTION);
+	if (!hook->settings.enabled || moment->kind == MOMENT_END || (!claims && !compacted))
+		return true;
+
+	/* The event matters more than the state, so it is captured even if this fails. */
+	struct error failure;
+	bool ok = session_lock(session, &failure);
+	if (ok && claims)
+		session_claim(session);
+	if (ok && compacted)
+		cJSON_DeleteItemFromObjectCaseSensitive(session->state, COMPACTION);
+	if (!ok || !session_unlock(session, &failure))
+		hook_log_fault(failure.message);
+	return true;
+}
+
+bool hook_log_compaction(struct hook *hook, struct error *err)
+{
+	struct session *session = &hook->session;
+	if (!session_lock(session, err))
+		return false;
+	bool logged = session_recalls(session, COMPACTION, hook->moment.call);
+	session_remember(session, COMPACTION, hook->moment.call, 1);
+	if (!session_unlock(session, err))
+		return false;
+	if (logged)
+		return true;
+	struct record record = event_begin(&session->project, session);
+	struct moment compaction = {.kind = MOMENT_COMPACTING, .exit_code = EXIT_UNKNOWN};
+	return event_fill(hook->arena, &session->project, &compaction, &record, err) &&
+	       journal_append(&session->project, &record, err);
+}
+
+bool hook_note_usage(struct hook *hook, const char *what, size_t sent, struct error *err)
+{
+	struct record record = event_begin(&hook->session.project, &hook->session);
+	record.usage =
+		(struct usage){.ref = ref_new(), .what = text_of(what), .sent = (int64_t)sent};
+	return sent == 0 || journal_append(&hook->session.project, &record, err);
+}

@@ -1,0 +1,242 @@
+/* Claude Code. */
+#include "hosts/host.h"
+
+#include <inttypes.h>
+
+static const struct event_name events[] = {
+	{"SessionStart", MOMENT_START},
+	{"SubagentStart", MOMENT_SUBAGENT_START},
+	{"UserPromptSubmit", MOMENT_PROMPT},
+	{"PreToolUse", MOMENT_BEFORE_TOOL},
+	{"PostToolUse", MOMENT_AFTER_TOOL},
+	{"PostToolUseFailure", MOMENT_AFTER_TOOL},
+	{"PreCompact", MOMENT_COMPACTING},
+	{"PostCompact", MOMENT_COMPACTED},
+	{"Stop", MOMENT_REPLY},
+	{"SessionEnd", MOMENT_END},
+	{"PermissionRequest", MOMENT_NONE},
+	{"PostToolBatch", MOMENT_NONE},
+	{"SubagentStop", MOMENT_NONE},
+	{"Notification", MOMENT_NONE},
+	{0},
+};
+
+static const struct tool_name tools[] = {
+	{"Bash", TOOL_SHELL, "command"},
+	{"Read", TOOL_READ, "file_path"},
+	{"Edit", TOOL_EDIT, "file_path"},
+	{"MultiEdit", TOOL_EDIT, "file_path"},
+	{"Write", TOOL_EDIT, "file_path"},
+	{"NotebookEdit", TOOL_EDIT, "notebook_path"},
+	{"Grep", TOOL_SEARCH, "pattern"},
+	{"Glob", TOOL_SEARCH, "pattern"},
+	{"Agent", TOOL_AGENT, "description"},
+	{"Task", TOOL_AGENT, "description"},
+	{"WebFetch", TOOL_WEB, "url"},
+	{"WebSearch", TOOL_WEB, "query"},
+	{"ExitPlanMode", TOOL_PLAN, "plan"},
+	{"TodoWrite", TOOL_PLAN, NULL},
+	{"TaskCreate", TOOL_PLAN, NULL},
+	{"TaskUpdate", TOOL_PLAN, NULL},
+	{0},
+};
+
+static void add_replacement(struct buf *patch, const cJSON *edit)
+{
+	moment_add_patch_lines(patch, '-', json_text(edit, "old_string"));
+	moment_add_patch_lines(patch, '+', json_text(edit, "new_string"));
+}
+
+static struct text patch_of(struct arena *arena, const cJSON *input, const cJSON *response)
+{
+	struct buf patch = {.arena = arena};
+	const cJSON *part;
+	const cJSON *line;
+	const cJSON *hunks = json_get(response, "structuredPatch");
+	cJSON_ArrayForEach (part, hunks) {
+		buf_printf(&patch, "@@ -%" PRId64 ",%" PRId64 " +%" PRId64 ",%" PRId64 " @@\n",
+		           json_int(part, "oldStart", 0), json_int(part, "oldLines", 0),
+		           json_int(part, "newStart", 0), json_int(part, "newLines", 0));
+		const cJSON *lines = json_get(part, "lines");
+		cJSON_ArrayForEach (line, lines) {
+			buf_add(&patch, json_as_text(line));
+			buf_add_char(&patch, '\n');
+		}
+	}
+	if (patch.len)
+		return buf_text(&patch);
+	add_replacement(&patch, input);
+	const cJSON *edits = json_get(input, "edits");
+	cJSON_ArrayForEach (part, edits)
+		add_replacement(&patch, part);
+	moment_add_patch_lines(&patch, '+', json_text(input, "content"));
+	moment_add_patch_lines(&patch, '+', json_text(input, "new_source"));
+	return buf_text(&patch);
+}
+
+static void read_plan(struct arena *arena, struct moment *moment, const cJSON *input,
+                      const cJSON *response)
+{
+	struct buf plan = {.arena = arena};
+	const cJSON *todos = json_get(input, "todos");
+	const cJSON *todo;
+	cJSON_ArrayForEach (todo, todos)
+		moment_add_step(&plan, json_text(todo, "status"), NULL, json_text(todo, "content"));
+
+	const char *id = json_string(input, "taskId");
+	id = id ? id : json_string(json_get(response, "task"), "id");
+	moment->plan_change = id || json_string(input, "subject");
+	if (moment->plan_change)
+		moment_add_step(&plan, json_text(input, "status"), id, json_text(input, "subject"));
+	if (plan.len)
+		moment->subject = buf_text(&plan);
+	else if (moment->subject.len == 0)
+		moment->subject = json_text(response, "plan");
+}
+
+static void read_shell(struct arena *arena, struct moment *moment, const cJSON *response)
+{
+	struct buf both = {.arena = arena};
+	moment->output =
+		cJSON_IsString(response) ? json_as_text(response) : json_text(response, "stdout");
+	if (json_string(response, "stderr")) {
+		buf_add(&both, moment->output);
+		buf_end_line(&both);
+		buf_add(&both, json_text(response, "stderr"));
+		moment->output = buf_text(&both);
+	}
+	moment->output_file = json_string(response, "persistedOutputPath");
+	moment->failed = json_is_true(response, "interrupted");
+	/* The host takes some other statuses for success, such as that of a grep with no match. */
+	if (!moment->failed && !json_string(response, "returnCodeInterpretation") &&
+	    !json_string(response, "backgroundTaskId"))
+		moment->exit_code = 0;
+}
+
+/* A reply too large for the model is replaced by a note that names the file it was saved to. */
+static const char *saved_reply(struct arena *arena, const struct moment *moment)
+{
+	const struct text lead = TEXT("Output has been saved to ");
+	size_t at = text_find(moment->output, lead);
+	struct text rest = text_from(moment->output, at);
+	struct text path;
+	if (!cJSON_IsString(json_get(moment->payload, "tool_response")) ||
+	    !text_split(&rest, '\n', &path))
+		return NULL;
+	path = text_trim(text_from(path, lead.len));
+	path.len -= text_ends_with(path, ".");
+	/* Another server wrote this text, and must not be able to name just any file. */
+	bool saved = text_contains(path, arena_printf(arena, "/%s/tool-results/", moment->session));
+	return saved && !text_contains(path, "/../") ? arena_string(arena, path) : NULL;
+}
+
+static struct text output_of(struct arena *arena, const cJSON *response)
+{
+	struct buf text = {.arena = arena};
+	struct text content = moment_content(arena, response);
+	if (content.len == 0)
+		content = json_text(response, "result");
+	if (content.len == 0)
+		content = json_text(json_get(response, "task"), "output");
+	if (content.len == 0)
+		content = moment_content(arena, json_get(response, "filenames"));
+	if (content.len || !cJSON_IsObject(response) || json_get(response, "filenames"))
+		return content;
+	json_print(&text, response);
+	return buf_text(&text);
+}
+
+static void read_failure(struct moment *moment)
+{
+	const struct text lead = TEXT("Exit code ");
+	struct text rest = moment->output = json_text(moment->payload, "error");
+	struct text first;
+	moment->failed = true;
+	if (moment->tool == TOOL_SHELL && text_split(&rest, '\n', &first) &&
+	    text_starts_with(first, lead.data) &&
+	    text_to_int(text_from(first, lead.len), &moment->exit_code))
+		moment->output = rest;
+}
+
+static void read_tool(struct arena *arena, struct moment *moment)
+{
+	const cJSON *input = json_get(moment->payload, "tool_input");
+	const cJSON *response = json_get(moment->payload, "tool_response");
+	moment->call = json_text(moment->payload, "tool_use_id");
+	moment_name_tool(arena, moment, tools, "mcp__", json_string(moment->payload, "tool_name"),
+	                 input);
+	if (moment->kind == MOMENT_BEFORE_TOOL || moment->tool == TOOL_OURS)
+		return;
+	if (moment->tool == TOOL_PLAN)
+		read_plan(arena, moment, input, response);
+
+	if (text_is(text_of(moment->event), "PostToolUseFailure"))
+		read_failure(moment);
+	else if (moment->tool == TOOL_SHELL)
+		read_shell(arena, moment, response);
+	else if (moment->tool == TOOL_EDIT)
+		moment->patch = patch_of(arena, input, response);
+	else if (moment->tool != TOOL_READ && moment->tool != TOOL_PLAN)
+		moment->output = output_of(arena, response);
+	if (moment->tool == TOOL_MCP)
+		moment->output_file = saved_reply(arena, moment);
+}
+
+static bool read_moment(struct arena *arena, const char *event, struct moment *moment,
+                        struct error *err)
+{
+	const cJSON *payload = moment->payload;
+	const char *named = json_string(payload, "hook_event_name");
+	if (!moment_name_event(moment, events, named ? named : event, err))
+		return false;
+	moment->session = json_string(payload, "session_id");
+	moment->cwd = json_string(payload, "cwd");
+	moment->call = json_text(payload, "prompt_id");
+	moment->by_subagent = json_string(payload, "agent_id");
+	if (!moment->session)
+		return error_set(err, "the payload of %s has no session_id", moment->event);
+
+	struct text source = json_text(payload, "source");
+	switch (moment->kind) {
+	case MOMENT_START:
+		moment->cause = text_is(source, "compact")  ? START_COMPACT
+		                : text_is(source, "resume") ? START_RESUME
+		                                            : START_NEW;
+		break;
+	case MOMENT_PROMPT:
+		moment->subject = json_text(payload, "prompt");
+		break;
+	case MOMENT_REPLY:
+		moment->subject = json_text(payload, "last_assistant_message");
+		break;
+	case MOMENT_COMPACTED:
+		moment->subject = json_text(payload, "compact_summary");
+		break;
+	case MOMENT_BEFORE_TOOL:
+	case MOMENT_AFTER_TOOL:
+		read_tool(arena, moment);
+		break;
+	default:
+		break;
+	}
+	return true;
+}
+
+static void write_answer(const struct moment *moment, const struct answer *answer, cJSON *reply)
+{
+	if (answer->context.len == 0)
+		return;
+	cJSON *specific = json_add_object(reply, "hookSpecificOutput");
+	json_add_string(specific, "hookEventName", moment->event);
+	json_add_text(specific, "additionalContext", answer->context);
+}
+
+const struct host claude_code_host = {
+	.name = "claude-code",
+	.title = "Claude Code",
+	.client = "claude-code",
+	.read = read_moment,
+	.answer = write_answer,
+	.call_key = "claudecode/toolUseId",
+	.session_variable = "CLAUDE_CODE_SESSION_ID",
+};

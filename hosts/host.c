@@ -1,0 +1,41 @@
+#include "hosts/host.h"
+
+#include "base/process.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+extern const struct host claude_code_host;
+
+const struct host *const hosts[] = {
+	&claude_code_host,
+	NULL,
+};
+
+const struct host *host_find(const char *name, struct error *err)
+{
+	for (size_t i = 0; hosts[i]; i++)
+		if (strcasecmp(hosts[i]->name, name) == 0)
+			return hosts[i];
+
+	struct arena arena = {0};
+	struct buf known = {.arena = &arena};
+	for (size_t i = 0; hosts[i]; i++)
+		buf_printf(&known, "%s%s", i ? ", " : "", hosts[i]->name);
+	error_fill(err, ERROR_USAGE, "unknown host \"%.40s\"; the hosts are %s", name,
+	           buf_string(&known));
+	arena_free(&arena);
+	return NULL;
+}
+
+const struct host *host_detect(struct arena *arena, const char *client)
+{
+	struct error ignored;
+	const char *forced = process_variable(arena, "CONTEXT_MODE_PLATFORM");
+	const struct host *host = forced ? host_find(forced, &ignored) : NULL;
+	for (size_t i = 0; !host && hosts[i]; i++)
+		if (hosts[i]->client && text_starts_with(text_of(client), hosts[i]->client))
+			host = hosts[i];
+	return host;
+}

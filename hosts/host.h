@@ -1,0 +1,40 @@
+/*
+ * Hosts: the agent programs that call our hooks and server.
+ *
+ * All that differs between them is behind this interface. To add one, write its
+ * file and add a row to the table in host.c.
+ */
+#pragma once
+
+#include "hosts/moment.h"
+
+/* What a hook has to say. Each part may be empty. */
+struct answer {
+	struct text context; /* for the model */
+};
+
+struct host {
+	const char *name;
+	const char *title;
+	const char *client; /* how the name of its MCP client starts */
+
+	/*
+	 * Fills in a moment from its payload. `event` is the hook's second argument, or NULL. An
+	 * error quotes nothing that the user or a tool wrote.
+	 */
+	bool (*read)(struct arena *arena, const char *event, struct moment *moment,
+	             struct error *err);
+	/* Fills in the hook's reply. If it stays empty, nothing is printed. */
+	void (*answer)(const struct moment *moment, const struct answer *answer, cJSON *reply);
+
+	/* Where its MCP server learns who calls. Each may be NULL. */
+	const char *call_key; /* the member of `_meta` with the id that hooks get as `call` */
+	const char *session_variable; /* in the environment */
+};
+
+/* Ends with NULL. */
+extern const struct host *const hosts[];
+
+const struct host *host_find(const char *name, struct error *err);
+/* The host that CONTEXT_MODE_PLATFORM names, or else the one with this MCP client, or NULL. */
+const struct host *host_detect(struct arena *arena, const char *client);

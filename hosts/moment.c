@@ -1,0 +1,116 @@
+#include "hosts/moment.h"
+
+#include <string.h>
+
+/* Hosts put a server's name, in their own ways, before these. */
+static const char *const our_tools[] = {
+	"ctx_search",
+	"ctx_read",
+	"ctx_resume",
+	"ctx_execute",
+	"ctx_execute_file",
+	"ctx_batch_execute",
+	"ctx_index",
+	"ctx_fetch_and_index",
+	"ctx_purge",
+	"ctx_stats",
+	"ctx_doctor",
+	"ctx_upgrade",
+	NULL,
+};
+
+bool moment_name_event(struct moment *moment, const struct event_name *events, const char *name,
+                       struct error *err)
+{
+	if (!name)
+		return error_set(err, "the payload names no event");
+	for (; events->name; events++) {
+		if (strcmp(events->name, name) == 0) {
+			moment->event = events->name;
+			moment->kind = events->kind;
+			return true;
+		}
+	}
+	return error_set(err, "unknown event \"%.40s\"", name);
+}
+
+static bool is_ours(const char *name)
+{
+	const char *own = strstr(name, "ctx_");
+	return own && (own == name || !ascii_is_alnum(own[-1])) &&
+	       text_lookup(text_of(own), our_tools) >= 0;
+}
+
+void moment_name_tool(struct arena *arena, struct moment *moment, const struct tool_name *tools,
+                      const char *mcp_prefix, const char *name, const cJSON *arguments)
+{
+	moment->tool_name = name = name ? name : "tool";
+	while (tools->name && strcmp(tools->name, name) != 0)
+		tools++;
+	if (tools->name)
+		moment->tool = tools->kind;
+	else if (is_ours(name))
+		moment->tool = TOOL_OURS;
+	else if (mcp_prefix && text_starts_with(text_of(name), mcp_prefix))
+		moment->tool = TOOL_MCP;
+
+	struct text named = tools->subject ? json_text(arguments, tools->subject) : TEXT("");
+	if (tools->kind == TOOL_SHELL || tools->kind == TOOL_EDIT || tools->kind == TOOL_READ ||
+	    tools->kind == TOOL_PLAN) {
+		moment->subject = named;
+		return;
+	}
+	struct buf subject = {.arena = arena};
+	buf_printf(&subject, "%s ", name);
+	if (named.len)
+		buf_add(&subject, named);
+	else if (arguments)
+		json_print(&subject, arguments);
+	moment->subject = text_trim(buf_text(&subject));
+}
+
+struct text moment_content(struct arena *arena, const cJSON *value)
+{
+	if (cJSON_IsObject(value))
+		value = json_get(value, "content");
+	if (!cJSON_IsArray(value))
+		return json_as_text(value);
+	struct buf text = {.arena = arena};
+	const cJSON *block;
+	cJSON_ArrayForEach (block, value) {
+		const cJSON *holder =
+			json_get(block, "resource") ? json_get(block, "resource") : block;
+		struct text part =
+			cJSON_IsString(block) ? json_as_text(block) : json_text(holder, "text");
+		if (part.len)
+			buf_end_line(&text);
+		buf_add(&text, part);
+	}
+	return buf_text(&text);
+}
+
+void moment_add_patch_lines(struct buf *patch, char sign, struct text lines)
+{
+	for (struct text line; text_split(&lines, '\n', &line);) {
+		buf_add_char(patch, sign);
+		buf_add(patch, line);
+		buf_add_char(patch, '\n');
+	}
+}
+
+void moment_add_step(struct buf *plan, struct text status, const char *id, struct text step)
+{
+	static const char *const closed[] = {"completed", "done", "cancelled", "deleted", NULL};
+	buf_end_line(plan);
+	buf_printf(plan, "[%c] ",
+	           text_lookup(status, closed) >= 0 ? 'x'
+	           : text_is(status, "in_progress") ? '>'
+	                                            : ' ');
+	if (id)
+		buf_printf(plan, "#%s ", id);
+	for (struct text line; text_split(&step, '\n', &line);) {
+		buf_add(plan, line);
+		if (step.len)
+			buf_add_char(plan, ' ');
+	}
+}

@@ -1,0 +1,98 @@
+/*
+ * Moments: what a host tells a hook, in terms that are the same for every host,
+ * and the pieces that hosts' files share to fill one in.
+ */
+#pragma once
+
+#include "base/json.h"
+
+enum moment_kind {
+	MOMENT_NONE, /* an event that we know and have no use for */
+	MOMENT_START,
+	MOMENT_SUBAGENT_START,
+	MOMENT_PROMPT,
+	MOMENT_BEFORE_TOOL,
+	MOMENT_AFTER_TOOL,
+	MOMENT_COMPACTING,
+	MOMENT_COMPACTED, /* the subject is the summary, if the host gives it */
+	MOMENT_REPLY,
+	MOMENT_END,
+};
+
+enum start_cause {
+	START_NEW,
+	START_RESUME,
+	START_COMPACT,
+};
+
+enum tool_kind {
+	TOOL_OTHER,
+	TOOL_SHELL,
+	TOOL_EDIT,
+	TOOL_READ,
+	TOOL_SEARCH,
+	TOOL_AGENT,
+	TOOL_PLAN,
+	TOOL_WEB,
+	TOOL_MCP,  /* of another server */
+	TOOL_OURS, /* a ctx_* tool */
+};
+
+/* Texts are as the host sent them, not yet redacted. */
+struct moment {
+	enum moment_kind kind;
+	const cJSON *payload;
+	const char *event; /* the host's name for it */
+	const char *session;
+	const char *cwd;
+	/* Equal when one event is delivered twice, and otherwise not. Empty if the host cannot say.
+	 */
+	struct text call;
+	bool by_subagent;
+	enum start_cause cause;
+
+	/*
+	 * The prompt, reply, command, path or plan; for other tools, their arguments. A plan of
+	 * steps has one a line, after "[ ] ", "[>] " (in progress) or "[x] ", and then "#ID " if
+	 * the host changes steps by id.
+	 */
+	struct text subject;
+	bool notice;      /* a prompt that the host wrote, not the user */
+	bool plan_change; /* a plan that lists only the steps that changed */
+
+	enum tool_kind tool;
+	const char *tool_name;
+	struct text patch;
+	struct text output;      /* or the error */
+	const char *output_file; /* where the host saved the whole of an output that it cut */
+	bool failed;
+	int64_t exit_code; /* EXIT_UNKNOWN unless the host says */
+};
+
+/* A row of a host's table of events. The table ends with a row that has no name. */
+struct event_name {
+	const char *name;
+	enum moment_kind kind;
+};
+
+/* Likewise for tools. */
+struct tool_name {
+	const char *name;
+	enum tool_kind kind;
+	const char *subject; /* the argument that is its subject; NULL for all of them */
+};
+
+/* Sets `event` and `kind`. An unknown name is an error. */
+bool moment_name_event(struct moment *moment, const struct event_name *events, const char *name,
+                       struct error *err);
+/* Sets `tool_name`, `tool` and `subject`. Tools of MCP servers start with `mcp_prefix`, if given.
+ */
+void moment_name_tool(struct arena *arena, struct moment *moment, const struct tool_name *tools,
+                      const char *mcp_prefix, const char *name, const cJSON *arguments);
+
+/* The text of a string, of MCP content blocks, or of an object with either as its "content". */
+struct text moment_content(struct arena *arena, const cJSON *value);
+/* Adds lines to a patch, each after the sign. */
+void moment_add_patch_lines(struct buf *patch, char sign, struct text lines);
+/* Adds a step to a plan. `status` is the host's word for it, and `id` may be NULL. */
+void moment_add_step(struct buf *plan, struct text status, const char *id, struct text step);

@@ -1,0 +1,127 @@
+#include "ingest/event.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/redact.h"
+#include "store/ref.h"
+
+/* Some ten lines of an error. */
+#define EXCERPT_SIZE 600
+
+struct record event_begin(const struct project *project, const struct session *session)
+{
+	return (struct record){
+		.time = clock_now(),
+		.host = text_of(session ? session->host : NULL),
+		.session = text_of(session ? session->id : NULL),
+		.worktree = text_of((session ? &session->project : project)->repository.worktree),
+	};
+}
+
+static bool runs_us(const struct moment *moment)
+{
+	struct text rest = text_trim(moment->subject);
+	struct text program;
+	return moment->tool == TOOL_SHELL && text_split(&rest, ' ', &program) &&
+	       (text_is(program, "context-mode") || text_ends_with(program, "/context-mode"));
+}
+
+bool event_is_logged(const struct moment *moment)
+{
+	if (moment->kind == MOMENT_AFTER_TOOL)
+		return moment->tool != TOOL_OURS && !runs_us(moment);
+	return (moment->kind == MOMENT_PROMPT || moment->kind == MOMENT_REPLY) &&
+	       moment->subject.len;
+}
+
+static enum event_kind kind_of(const struct moment *moment)
+{
+	if (moment->kind != MOMENT_AFTER_TOOL)
+		return moment->kind == MOMENT_PROMPT  ? EVENT_PROMPT
+		       : moment->kind == MOMENT_REPLY ? EVENT_REPLY
+		                                      : EVENT_COMPACTION;
+	switch (moment->tool) {
+	case TOOL_SHELL:
+		return EVENT_COMMAND;
+	case TOOL_EDIT:
+		return EVENT_EDIT;
+	case TOOL_READ:
+		return EVENT_READ;
+	case TOOL_PLAN:
+		return EVENT_PLAN;
+	default:
+		return EVENT_TOOL;
+	}
+}
+
+/* The host's file has the whole output. If that is gone, the part in the payload has to do. */
+static void write_output(struct body_writer *writer, const struct moment *moment)
+{
+	struct error ignored;
+	struct stat status;
+	int fd = moment->output_file ? file_open(moment->output_file, O_RDONLY, &ignored) : -1;
+	if (fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0)
+		body_write_fd(writer, fd, moment->output_file, &ignored);
+	else
+		body_write(writer, moment->output);
+	file_close(&fd);
+}
+
+static bool fill_output(struct arena *arena, const struct project *project,
+                        const struct moment *moment, struct record *record, struct error *err)
+{
+	struct event *event = &record->event;
+	struct body_writer *writer = body_begin(arena, project);
+	write_output(writer, moment);
+	if (!body_finish(writer, &record->item.body, err))
+		return false;
+	struct ref_name name = ref_name(event->ref);
+	event->output = record->item.ref = ref_derive((struct text[]){text_of(name.text)}, 1);
+	record->item.source = record_source(arena, moment->subject);
+	if (moment->failed) {
+		event->detail =
+			body_of(arena, text_tail(redact(arena, moment->output), EXCERPT_SIZE));
+		event->flags |= EVENT_EXCERPT;
+	}
+	return true;
+}
+
+bool event_fill(struct arena *arena, const struct project *project, const struct moment *moment,
+                struct record *record, struct error *err)
+{
+	struct event *event = &record->event;
+	*event = (struct event){
+		.kind = kind_of(moment),
+		.flags = (moment->failed ? EVENT_FAILED : 0) |
+	                 (moment->by_subagent ? EVENT_BY_SUBAGENT : 0) |
+	                 (moment->notice ? EVENT_NOTICE : 0) |
+	                 (moment->plan_change ? EVENT_PLAN_CHANGE : 0),
+		.exit_code = moment->exit_code,
+		.tool = record_source(arena, text_of(moment->tool_name)),
+		.subject = body_of(arena, moment->subject),
+	};
+	/* The subject counts too: prompts share an id with their reply, and some providers reuse
+	 * ids. */
+	struct text identity[] = {record->host, record->session,
+	                          text_of(event_kind_name(event->kind)), moment->call,
+	                          hash_bytes(&event->subject.hash)};
+	event->ref = moment->call.len ? ref_derive(identity, COUNT(identity)) : ref_new();
+
+	if (event->kind != EVENT_COMMAND && event->kind != EVENT_TOOL) {
+		event->detail = body_of(arena, moment->failed ? moment->output : moment->patch);
+		return true;
+	}
+	return (moment->output.len == 0 && !moment->output_file) ||
+	       fill_output(arena, project, moment, record, err);
+}
+
+void event_fill_note(struct arena *arena, const char *source, struct text text,
+                     struct record *record)
+{
+	struct item *item = &record->item;
+	*item = (struct item){
+		.kind = ITEM_OUTPUT, .source = text_of(source), .body = body_of(arena, text)};
+	struct text identity[] = {record->host, record->session, item->source,
+	                          hash_bytes(&item->body.hash)};
+	item->ref = ref_derive(identity, COUNT(identity));
+}

@@ -1,0 +1,17 @@
+/* MCP's methods, in every version from 2024-11-05 on. */
+#pragma once
+
+#include "ops/op.h"
+
+struct server {
+	const char *folder;
+	const struct host *host; /* named in the arguments, or detected; may be NULL */
+	struct workspace workspace;
+	bool usable; /* if not, every call is answered with `fault` */
+	struct error fault;
+	int version; /* the one agreed in `initialize`, as an index */
+	bool listed; /* whether the tool list has been counted */
+};
+
+/* Answers one line of input. A slow call goes on in a worker. */
+void protocol_handle(struct server *server, struct text line);

@@ -1,0 +1,72 @@
+#include "mcp/rpc.h"
+
+#include "base/file.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+struct text rpc_member(struct text object, const char *key)
+{
+	struct text name;
+	struct text value;
+	while (json_next_source(&object, &name, &value))
+		if (text_is(name, key))
+			return value;
+	return (struct text){0};
+}
+
+static cJSON *new_message(struct arena *arena)
+{
+	cJSON *message = json_new_object(arena);
+	json_add_string(message, "jsonrpc", "2.0");
+	return message;
+}
+
+static cJSON *new_response(struct arena *arena, struct text id)
+{
+	struct error ignored;
+	cJSON *response = new_message(arena);
+	/* A string is printed afresh, since its source need not be valid UTF-8. */
+	if (text_starts_with(id, "\""))
+		json_add_copy(response, "id", json_parse(arena, id, &ignored));
+	else
+		json_add_source(response, "id", id.len ? id : TEXT("null"));
+	return response;
+}
+
+cJSON *rpc_result(struct arena *arena, struct text id, cJSON **response)
+{
+	*response = new_response(arena, id);
+	return json_add_object(*response, "result");
+}
+
+cJSON *rpc_error(struct arena *arena, struct text id, enum rpc_code code, const char *message,
+                 cJSON **response)
+{
+	*response = new_response(arena, id);
+	cJSON *error = json_add_object(*response, "error");
+	json_add_int(error, "code", code);
+	json_add_string(error, "message", message);
+	return error;
+}
+
+cJSON *rpc_notification(struct arena *arena, const char *method, cJSON **notification)
+{
+	*notification = new_message(arena);
+	json_add_string(*notification, "method", method);
+	return json_add_object(*notification, "params");
+}
+
+void rpc_send(const cJSON *message)
+{
+	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	struct arena arena = {0};
+	struct buf line = {.arena = &arena};
+	json_print(&line, message);
+	buf_add_char(&line, '\n');
+	pthread_mutex_lock(&lock);
+	file_write_fd(STDOUT_FILENO,
+	              buf_text(&line)); /* a client that is gone also ends our input */
+	pthread_mutex_unlock(&lock);
+	arena_free(&arena);
+}

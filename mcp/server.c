@@ -1,0 +1,156 @@
+#include "mcp/server.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "mcp/protocol.h"
+#include "mcp/rpc.h"
+#include "mcp/workers.h"
+#include "retention/schedule.h"
+#include "store/settings.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+/* Room for the largest content that can be indexed. */
+#define MESSAGE_MAX ((size_t)160 << 20)
+#define READ_SIZE ((size_t)64 << 10)
+/* For the calls of a client that closes its end right after sending them. */
+#define GRACE_AT_END 1000
+
+static int signal_pipe[2];
+
+static void on_signal(int number)
+{
+	int saved = errno;
+	if (write(signal_pipe[1], &number, 1) < 0)
+		_exit(1);
+	errno = saved;
+}
+
+/* A handler, unlike SIG_IGN, is not inherited by the commands that we run. */
+static void pass_over(int number)
+{
+	(void)number;
+}
+
+static void catch_signals(void)
+{
+	static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+	struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+	for (size_t i = 0; i < COUNT(endings); i++)
+		sigaction(endings[i], &action, NULL);
+	action.sa_handler = pass_over;
+	sigaction(SIGPIPE, &action, NULL);
+	sigaction(SIGXFSZ, &action, NULL);
+}
+
+/* Keeps the sweeper away for as long as the descriptor is open. Gives -1 if it cannot, for now. */
+static int attach(const struct server *server)
+{
+	const struct project *project = &server->workspace.project;
+	struct arena arena = {0};
+	struct error ignored;
+	struct settings settings;
+	bool wanted = server->usable &&
+	              (project_is_stored(project) ||
+	               (settings_load(&arena, project->root, project->key, &settings, &ignored) &&
+	                settings.enabled));
+	arena_free(&arena);
+	return wanted && project_touch(project, &ignored)
+	               ? project_lock(project, LOCK_SH, 0, &ignored)
+	               : -1;
+}
+
+struct input {
+	struct arena arena;
+	struct buf pending;
+	bool discarding; /* the rest of a line that is too long */
+};
+
+static void handle_lines(struct server *server, struct input *input, size_t searched)
+{
+	struct text rest = buf_text(&input->pending);
+	for (size_t end; (end = text_find(text_from(rest, searched), TEXT("\n"))) != TEXT_NOT_FOUND;
+	     searched = 0) {
+		if (!input->discarding)
+			protocol_handle(server, text_slice(rest, 0, searched + end));
+		input->discarding = false;
+		rest = text_from(rest, searched + end + 1);
+	}
+	if (rest.len > MESSAGE_MAX) {
+		cJSON *response;
+		const char *message = arena_printf(
+			&input->arena, "the message is over the limit of %zu bytes", MESSAGE_MAX);
+		rpc_error(&input->arena, (struct text){0}, RPC_INVALID_REQUEST, message, &response);
+		rpc_send(response);
+		input->discarding = true;
+	}
+	buf_drop(&input->pending, input->pending.len - (input->discarding ? 0 : rest.len));
+	if (input->pending.len == 0) {
+		arena_free(&input->arena);
+		input->pending = (struct buf){.arena = &input->arena};
+	}
+}
+
+/* True if input ended, false if we were told to go. */
+static bool serve(struct server *server, int *lock)
+{
+	enum {
+		INPUT,
+		SIGNAL,
+		HOST,
+		WATCHED
+	};
+	struct pollfd watched[WATCHED] = {
+		[INPUT] = {STDIN_FILENO, POLLIN, 0},
+		[SIGNAL] = {signal_pipe[0], POLLIN, 0},
+		[HOST] = {process_watch(process_caller()), POLLIN, 0},
+	};
+	struct input input = {.pending.arena = &input.arena};
+	ssize_t got = 1;
+	while (got > 0) {
+		if (poll(watched, WATCHED, -1) < 0 && errno == EINTR)
+			continue;
+		if (watched[SIGNAL].revents || !watched[INPUT].revents)
+			break;
+		if (*lock < 0)
+			*lock = attach(server);
+		size_t searched = input.pending.len;
+		got = file_read_some(STDIN_FILENO, READ_SIZE, &input.pending);
+		if (got <= 0)
+			buf_end_line(&input.pending);
+		handle_lines(server, &input, searched);
+	}
+	file_close(&watched[HOST].fd);
+	arena_free(&input.arena);
+	return got <= 0;
+}
+
+bool server_run(const struct host *host, struct error *err)
+{
+	if (!file_pipe(signal_pipe, err))
+		return false;
+	catch_signals();
+	struct server server = {.host = host};
+	server.usable = workspace_open(&server.workspace, ".", &server.fault);
+	server.folder = path_real(&server.workspace.arena, NULL, ".");
+	int lock = attach(&server);
+
+	bool ended = serve(&server, &lock);
+	if (!workers_stop(ended ? GRACE_AT_END : 0))
+		_exit(0); /* what they have not committed is undone, as after any crash */
+
+	struct error ignored;
+	store_close(server.workspace.store);
+	server.workspace.store = NULL;
+	if (lock >= 0 && project_is_stored(&server.workspace.project)) {
+		project_touch(&server.workspace.project, &ignored);
+		file_close(&lock);
+		schedule_closing_sweep(&server.workspace.project);
+	}
+	workspace_close(&server.workspace);
+	return true;
+}

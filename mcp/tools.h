@@ -1,0 +1,17 @@
+/* The tools that the server offers. tools.json is what clients are shown of them. */
+#pragma once
+
+#include "ops/op.h"
+
+struct tool {
+	const char *name;
+	const struct op *op;
+};
+
+/* NULL if there is no such tool. */
+const struct tool *tools_find(const char *name);
+const cJSON *tools_describe(struct arena *arena);
+/* Runs a call, and fills in its MCP result. A failure is a result too. */
+void tools_call(const struct tool *tool, struct call *call, cJSON *result);
+/* Fills in the result of a call that could not be made. */
+void tools_fail(cJSON *result, const char *message);

@@ -1,0 +1,41 @@
+#include "ops/op.h"
+
+#include "base/path.h"
+#include "report/log.h"
+#include "store/record.h"
+
+/* A screenful or two. Programs get everything. */
+#define PEOPLE_LIMIT 100
+
+static const struct param params[] = {
+	{"session", PARAM_TEXT, false, NULL},     {"host", PARAM_TEXT, false, NULL},
+	{"kind", PARAM_TEXT, false, event_kinds}, {"file", PARAM_TEXT, false, NULL},
+	{"limit", PARAM_NUMBER, false, NULL},     {0},
+};
+
+static bool run(struct call *call, struct error *err)
+{
+	bool json = call->printer->style == PRINT_JSON;
+	const char *file = json_string(call->args, "file");
+	struct log_filter filter = {
+		.host = json_string(call->args, "host"),
+		.kind = text_lookup(json_text(call->args, "kind"), event_kinds),
+		.file = file ? path_absolute(call->arena, call->folder, file) : NULL,
+		.file_as_typed = file,
+		.limit = json_int(call->args, "limit", json ? -1 : PEOPLE_LIMIT),
+	};
+	int64_t count;
+	struct store *store = call_session_argument(call, "session", &filter.session, err)
+	                              ? call_store(call, err)
+	                              : NULL;
+	if (!store || !log_print(store, &filter, call->printer, &count, err))
+		return false;
+	if (!json && count == 0)
+		printer_printf(call->printer, COLOUR_FAINT, "No events.\n");
+	else if (!json && count == PEOPLE_LIMIT && !json_get(call->args, "limit"))
+		printer_printf(call->printer, COLOUR_FAINT, "[the newest %d; more with --limit]\n",
+		               PEOPLE_LIMIT);
+	return true;
+}
+
+const struct op op_log = {params, run, .repeatable = true};

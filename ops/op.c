@@ -1,0 +1,190 @@
+#include "ops/op.h"
+
+#include "base/clock.h"
+#include "ingest/event.h"
+#include "store/drain.h"
+#include "store/ref.h"
+#include "store/root.h"
+#include "store/settings.h"
+
+#include <string.h>
+
+/* Longer than a writer's turn. A reader that waits longer answers without the newest events. */
+#define READER_PATIENCE (2 * SECOND_MS)
+
+bool workspace_open(struct workspace *workspace, const char *folder, struct error *err)
+{
+	*workspace = (struct workspace){0};
+	const char *root = root_find(&workspace->arena, err);
+	return root && project_find(&workspace->arena, root, folder, &workspace->project, err);
+}
+
+void workspace_of(struct workspace *workspace, const struct project *project)
+{
+	*workspace = (struct workspace){.project = *project};
+}
+
+void workspace_close(struct workspace *workspace)
+{
+	store_close(workspace->store);
+	workspace->store = NULL;
+	arena_free(&workspace->arena);
+}
+
+static bool is_list_of_texts(const cJSON *value)
+{
+	const cJSON *element;
+	cJSON_ArrayForEach (element, value)
+		if (!cJSON_IsString(element))
+			return false;
+	return cJSON_IsArray(value);
+}
+
+static bool has_type(const cJSON *value, enum param_type type)
+{
+	switch (type) {
+	case PARAM_TEXT:
+		return cJSON_IsString(value);
+	case PARAM_NUMBER:
+		return cJSON_IsNumber(value) && value->valuedouble >= 0 &&
+		       value->valuedouble < 1e15 &&
+		       value->valuedouble == (double)(int64_t)value->valuedouble;
+	case PARAM_SWITCH:
+		return cJSON_IsBool(value);
+	case PARAM_TEXTS:
+		return is_list_of_texts(value);
+	default:
+		return cJSON_IsArray(value);
+	}
+}
+
+static bool check_value(const struct param *param, const cJSON *value, struct error *err)
+{
+	static const char *const types[] = {"a string", "a whole number, 0 or more",
+	                                    "true or false", "an array of strings", "an array"};
+	if (!value || cJSON_IsNull(value))
+		return !param->required || error_usage(err, "\"%s\" is missing", param->name);
+	if (!has_type(value, param->type))
+		return error_usage(err, "\"%s\" must be %s", param->name, types[param->type]);
+	if (!param->choices || text_lookup(json_as_text(value), param->choices) >= 0)
+		return true;
+	struct arena arena = {0};
+	struct buf choices = {.arena = &arena};
+	for (const char *const *choice = param->choices; *choice; choice++)
+		buf_printf(&choices, "%s%s", choices.len ? ", " : "", *choice);
+	error_fill(err, ERROR_USAGE, "\"%s\" must be one of %s", param->name, buf_string(&choices));
+	arena_free(&arena);
+	return false;
+}
+
+bool op_check(const struct param *params, const cJSON *args, struct error *err)
+{
+	const cJSON *member;
+	if (args && !cJSON_IsObject(args))
+		return error_usage(err, "the arguments must be an object");
+	cJSON_ArrayForEach (member, args) {
+		const struct param *param = params;
+		while (param->name && strcmp(param->name, member->string) != 0)
+			param++;
+		if (!param->name)
+			return error_usage(err, "unknown argument \"%.60s\"", member->string);
+	}
+	for (const struct param *param = params; param->name; param++)
+		if (!check_value(param, json_get(args, param->name), err))
+			return false;
+	return true;
+}
+
+struct store *call_store(struct call *call, struct error *err)
+{
+	struct workspace *workspace = call->workspace;
+	if (workspace->store && !store_is_current(workspace->store)) {
+		store_close(workspace->store);
+		workspace->store = NULL;
+	}
+	if (!workspace->store)
+		workspace->store = store_open(&workspace->project,
+		                              workspace->looking ? STORE_LOOK : STORE_USE, err);
+	struct store *store = workspace->store;
+	if (!store)
+		return NULL;
+	store->db.patience = READER_PATIENCE;
+	bool drained = drain_lane(store, JOURNAL_EVENTS, err);
+	store->db.patience = DB_PATIENCE;
+	if (!drained && (err->kind == ERROR_DAMAGED || err->kind == ERROR_NEWER))
+		return NULL;
+	if (!drained)
+		call->warning = arena_printf(call->arena, "the newest events are left out: %s",
+		                             err->message);
+	return store;
+}
+
+struct session *call_session(struct call *call)
+{
+	if (call->session_state == SESSION_UNASKED) {
+		const struct project *project = &call->workspace->project;
+		bool known = session_identify(call->arena, project, &call->clues, &call->session);
+		if (!known && call->clues.id)
+			session_new(call->arena, project, call->host ? call->host->name : "mcp",
+			            call->clues.id, &call->session);
+		call->session_state = known || call->clues.id ? SESSION_KNOWN : SESSION_NONE;
+	}
+	return call->session_state == SESSION_KNOWN ? &call->session : NULL;
+}
+
+bool call_session_argument(struct call *call, const char *name, const char **id, struct error *err)
+{
+	*id = json_string(call->args, name);
+	if (!*id || strcmp(*id, "current") != 0)
+		return true;
+	*id = call_session(call) ? call->session.id : NULL;
+	return *id || error_set(err, "cannot tell which session is the current one; give its id");
+}
+
+bool call_ref_argument(const struct call *call, const char *name, int64_t *ref, struct error *err)
+{
+	struct text text = json_text(call->args, name);
+	return ref_parse(text, ref) ||
+	       error_set(
+		       err,
+		       "\"%.*s\" is not a ref: that is %d letters and digits, as a hit or a digest gives it",
+		       TEXT_ARGS(text_head(text, 40)), REF_LENGTH);
+}
+
+void call_note_usage(struct call *call, size_t sent)
+{
+	const struct project *project = &call->workspace->project;
+	struct error ignored; /* the reply is no less right without the note */
+	struct settings settings;
+	bool read = call->read_back || call->hits.len;
+	if (call->workspace->looking || (!read && !call->tool) || !project_is_stored(project) ||
+	    !settings_load(call->arena, project->root, project->key, &settings, &ignored))
+		return;
+	bool counted = call->tool && settings.enabled;
+	struct record record = event_begin(project, counted ? call_session(call) : NULL);
+	record.usage = (struct usage){ref_new(), text_of(counted ? call->tool : NULL),
+	                              (int64_t)sent, call->read_back, buf_text(&call->hits)};
+	if (read || counted)
+		journal_append(project, &record, &ignored);
+}
+
+bool op_invoke(const struct op *op, struct call *call, struct error *err)
+{
+	call->hits.arena = call->arena;
+	if (!op_check(op->params, call->args, err))
+		return false;
+	bool ok = op->run(call, err);
+	struct workspace *workspace = call->workspace;
+	if (!ok && err->kind == ERROR_DAMAGED && workspace->store && !workspace->looking) {
+		struct error failure;
+		if (store_repair(workspace->store, &failure) && op->repeatable) {
+			call->printer->out.len = 0;
+			call->warning =
+				"the database was damaged; what could be read was recovered";
+			ok = op->run(call, err);
+		}
+	}
+	if (ok)
+		call_note_usage(call, call->printer->out.len);
+	return ok;
+}

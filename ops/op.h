@@ -1,0 +1,103 @@
+/*
+ * Operations: what the MCP server, the command line and the dashboard share.
+ *
+ * A front end turns its input into a JSON object of arguments and calls
+ * op_invoke(), which checks them against the operation's table and runs it.
+ */
+#pragma once
+
+#include "base/printer.h"
+#include "hosts/host.h"
+#include "store/session.h"
+#include "store/store.h"
+
+/* Where calls work. One thread uses it at a time. Its store stays open between calls. */
+struct workspace {
+	struct arena arena;
+	struct project project;
+	struct store *store;
+	bool looking; /* calls that only read leave no trace, and repair nothing */
+};
+
+/* For a working folder. */
+bool workspace_open(struct workspace *workspace, const char *folder, struct error *err);
+/* For a project that is known. It is borrowed. */
+void workspace_of(struct workspace *workspace, const struct project *project);
+void workspace_close(struct workspace *workspace);
+
+/* One call of an operation. The front end fills in the first part. */
+struct call {
+	struct arena *arena;
+	struct workspace *workspace;
+	const cJSON *args;
+	struct printer *printer;
+	const char *folder;      /* what relative paths start from */
+	const struct host *host; /* NULL if not known */
+	struct session_clues clues;
+	const cJSON *meta; /* what an MCP client sent beside the arguments, or NULL */
+	const char *tool;  /* the name under which a model calls, or NULL */
+	int cancel; /* a descriptor that becomes readable when the call is cancelled, or -1 */
+	/* Tells how far long work has come. `total` is 0 if not known. May be NULL. */
+	void (*progress)(struct call *call, int64_t done, int64_t total, const char *message);
+	void *front_end;
+
+	/* Something that the caller should know, though the call succeeded. */
+	const char *warning;
+	/* Set by an operation whose printed result is a failure, such as a command's. */
+	int status;
+	/* Which items it read, for the note of usage that op_invoke() makes. */
+	int64_t read_back;
+	struct buf hits;
+
+	struct session session;
+	enum {
+		SESSION_UNASKED,
+		SESSION_NONE,
+		SESSION_KNOWN
+	} session_state;
+};
+
+enum param_type {
+	PARAM_TEXT,
+	PARAM_NUMBER, /* whole, and not negative */
+	PARAM_SWITCH,
+	PARAM_TEXTS,
+	PARAM_LIST, /* the operation checks the elements */
+};
+
+/* A table ends with a row that has no name. */
+struct param {
+	const char *name;
+	enum param_type type;
+	bool required;
+	const char *const *choices; /* NULL-terminated, or NULL for any */
+};
+
+struct op {
+	const struct param *params;
+	bool (*run)(struct call *call, struct error *err);
+	bool slow;       /* a server runs it beside its other calls */
+	bool repeatable; /* it may be run again after a damaged database was repaired */
+};
+
+bool op_invoke(const struct op *op, struct call *call, struct error *err);
+/* Checks an object against a table. A null member counts as absent. */
+bool op_check(const struct param *params, const cJSON *args, struct error *err);
+
+/* The project's store, with the journal drained. If draining fails, reading goes on with a warning.
+ */
+struct store *call_store(struct call *call, struct error *err);
+/* The calling session, or NULL. */
+struct session *call_session(struct call *call);
+/* The id in this argument, with "current" resolved; NULL if it is absent. */
+bool call_session_argument(struct call *call, const char *name, const char **id, struct error *err);
+/* The ref in this argument. */
+bool call_ref_argument(const struct call *call, const char *name, int64_t *ref, struct error *err);
+/* Notes what a model was sent and which items were read. op_invoke() does so for its call. */
+void call_note_usage(struct call *call, size_t sent);
+
+extern const struct op op_search;
+extern const struct op op_read;
+extern const struct op op_log;
+extern const struct op op_purge;
+extern const struct op op_relink;

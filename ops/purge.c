@@ -1,0 +1,86 @@
+#include "ops/op.h"
+
+#include "base/units.h"
+#include "store/purge.h"
+
+static const char *const scopes[] = {"session", "project", NULL};
+
+static const struct param params[] = {
+	{"session", PARAM_TEXT, false, NULL},   {"source", PARAM_TEXT, false, NULL},
+	{"ref", PARAM_TEXT, false, NULL},       {"project", PARAM_SWITCH, false, NULL},
+	{"confirm", PARAM_SWITCH, false, NULL}, {"scope", PARAM_TEXT, false, scopes},
+	{"sessionId", PARAM_TEXT, false, NULL}, {0},
+};
+
+static bool is_given(const struct call *call, const char *name)
+{
+	return cJSON_IsString(json_get(call->args, name));
+}
+
+/* An empty or contradictory target must never widen into the whole project. */
+static bool read_purge(struct call *call, struct purge *purge, struct error *err)
+{
+	const cJSON *args = call->args;
+	struct text scope = json_text(args, "scope");
+	bool session = is_given(call, "session") || is_given(call, "sessionId") ||
+	               text_is(scope, "session");
+	bool project = json_is_true(args, "project") || text_is(scope, "project");
+	int targets = session + is_given(call, "source") + is_given(call, "ref") + project;
+	bool confirm_alone =
+		cJSON_GetArraySize(args) == 1 && cJSON_IsBool(json_get(args, "confirm"));
+	if ((targets != 1 && !confirm_alone) ||
+	    (is_given(call, "session") && is_given(call, "sessionId")))
+		return error_usage(err, "give exactly one of session, source, ref and project");
+	if ((scope.len || is_given(call, "sessionId")) && !cJSON_IsBool(json_get(args, "confirm")))
+		return error_usage(err, "\"scope\" and \"sessionId\" need \"confirm\": true");
+
+	*purge = (struct purge){.scope = PURGE_PROJECT};
+	if (is_given(call, "ref")) {
+		purge->scope = PURGE_REF;
+		return call_ref_argument(call, "ref", &purge->ref, err);
+	}
+	if (is_given(call, "source")) {
+		*purge = (struct purge){.scope = PURGE_SOURCE, .name = json_text(args, "source")};
+		return purge->name.len || error_usage(err, "\"source\" is empty");
+	}
+	if (!session)
+		return true;
+	const char *id;
+	const char *name = is_given(call, "session") ? "session" : "sessionId";
+	if (!call_session_argument(call, name, &id, err))
+		return false;
+	*purge = (struct purge){.scope = PURGE_SESSION, .name = text_of(id)};
+	return id || error_usage(err, "\"%s\" must hold a session's id, or \"current\"", name);
+}
+
+static bool run(struct call *call, struct error *err)
+{
+	struct purge purge;
+	struct purge_count count;
+	bool review = cJSON_IsFalse(json_get(call->args, "confirm"));
+	struct store *store = read_purge(call, &purge, err) ? call_store(call, err) : NULL;
+	if (!store || !(review ? purge_review : purge_run)(store, &purge, &count, err))
+		return false;
+
+	struct arena *arena = call->arena;
+	if (call->printer->style == PRINT_JSON) {
+		cJSON *record = json_new_object(arena);
+		json_add_string(record, "project", store->project.key);
+		json_add_bool(record, "purged", !review);
+		json_add_int(record, "events", count.events);
+		json_add_int(record, "items", count.items);
+		json_add_int(record, "bytes", count.bytes);
+		printer_record(call->printer, record);
+	} else {
+		printer_printf(call->printer, COLOUR_NONE, "%s %s and %s (%s) from %s.\n",
+		               review ? "Nothing is deleted yet. This would purge" : "Purged",
+		               units_count(arena, count.events, "event"),
+		               units_count(arena, count.items, "item"),
+		               units_size(arena, count.bytes), store->project.key);
+	}
+	/* A note of usage would be the first trace of what was just removed. */
+	call->tool = NULL;
+	return true;
+}
+
+const struct op op_purge = {params, run, .slow = true, .repeatable = true};

@@ -1,0 +1,26 @@
+#include "ops/op.h"
+
+#include "report/readback.h"
+
+static const struct param params[] = {
+	{"ref", PARAM_TEXT, true, NULL},
+	{"lines", PARAM_TEXT, false, NULL},
+	{"match", PARAM_TEXT, false, NULL},
+	{0},
+};
+
+static bool run(struct call *call, struct error *err)
+{
+	struct readback readback = {.match = json_text(call->args, "match")};
+	if (!call_ref_argument(call, "ref", &readback.ref, err) ||
+	    !readback_parse_lines(json_text(call->args, "lines"), &readback, err))
+		return false;
+	struct store *store = call_store(call, err);
+	if (!store || !readback_print(store, &readback, call->printer, err))
+		return false;
+	if (readback.is_item)
+		call->read_back = readback.ref;
+	return true;
+}
+
+const struct op op_read = {params, run, .repeatable = true};

@@ -1,0 +1,95 @@
+#include "ops/op.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "ops/relink.sql.h"
+#include "store/drain.h"
+#include "store/settings.h"
+#include "store/transfer.h"
+
+#include <string.h>
+#include <sys/file.h>
+
+static const struct param params[] = {
+	{"path", PARAM_TEXT, true, NULL},
+	{0},
+};
+
+static bool find_old(struct call *call, struct project *old, struct error *err)
+{
+	const struct project *current = &call->workspace->project;
+	const char *given = json_text(call->args, "path").data;
+	const char *path = path_real(call->arena, call->folder, given);
+	project_list all;
+	if (!project_all(call->arena, current->root, &all, err))
+		return false;
+	list_each (project, &all) {
+		if (strcmp(project->key, current->key) != 0 &&
+		    (strcmp(project->path, path) == 0 || strcmp(project->key, given) == 0)) {
+			*old = *project;
+			return true;
+		}
+	}
+	return error_set(err, "no other project was at %s; `context-mode projects` lists them",
+	                 path);
+}
+
+/* Taking the history of a repository that still exists would leave that one with none. */
+static bool check_gone(struct call *call, const struct project *old, struct error *err)
+{
+	struct project there;
+	if (!file_exists(old->repository.identity))
+		return true;
+	return project_find(call->arena, old->root, old->path, &there, err) &&
+	       (strcmp(there.key, old->key) != 0 ||
+	        error_set(err, "%s still exists; relink is for a repository that has moved",
+	                  old->path));
+}
+
+static bool take_over(struct store *store, const struct project *old, struct error *err)
+{
+	struct store *from = store_open(old, STORE_HELD, err);
+	bool ok = from && drain_all(from, err) && transfer_copy(&from->db, store, err);
+	store_close(from);
+	if (!ok)
+		return false;
+	const struct db_value *paths =
+		DB_ARGS(db_text(text_of(old->path)), db_text(text_of(store->project.path)));
+	db_begin(&store->db, DB_DURABLE);
+	db_run(&store->db, SQL_MOVE_SESSIONS, paths);
+	db_run(&store->db, SQL_MOVE_ITEMS, paths);
+	return db_commit(&store->db, err) && project_touch(&store->project, err) &&
+	       settings_move(old->root, old->key, store->project.key, err) &&
+	       project_remove(old, err);
+}
+
+/* A session that is still live goes on in the new place with its next event. */
+static void release_sessions(struct call *call, const struct project *old)
+{
+	struct error ignored;
+	session_list sessions;
+	session_all(call->arena, old->root, &sessions, &ignored);
+	list_each (session, &sessions)
+		if (strcmp(session->project.key, old->key) == 0)
+			session_end(session, &ignored);
+}
+
+static bool run(struct call *call, struct error *err)
+{
+	struct project old;
+	struct store *store = find_old(call, &old, err) && check_gone(call, &old, err)
+	                              ? call_store(call, err)
+	                              : NULL;
+	int lock = store ? project_lock(&old, LOCK_EX, 5 * SECOND_MS, err) : -1;
+	if (lock >= 0)
+		release_sessions(call, &old);
+	bool ok = lock >= 0 && take_over(store, &old, err);
+	file_close(&lock);
+	if (ok)
+		printer_printf(call->printer, COLOUR_NONE, "The history of %s now belongs to %s.\n",
+		               old.path, store->project.path);
+	return ok;
+}
+
+const struct op op_relink = {params, run, .slow = true};

@@ -1,0 +1,138 @@
+#include "ops/op.h"
+
+#include "base/bytes.h"
+#include "base/clock.h"
+#include "report/hits.h"
+#include "report/readback.h"
+#include "store/index.h"
+
+#include <inttypes.h>
+
+#define QUERIES_MAX 32
+#define MODEL_LIMIT 5
+#define PEOPLE_LIMIT 10
+
+static const char *const scopes[] = {"project", "worktree", "session", NULL};
+static const char *const sorts[] = {"relevance", "timeline", NULL};
+static const char *const contents[] = {"code", "prose", NULL};
+
+static const struct param params[] = {
+	{"queries", PARAM_TEXTS, true, NULL},  {"limit", PARAM_NUMBER, false, NULL},
+	{"offset", PARAM_NUMBER, false, NULL}, {"source", PARAM_TEXT, false, NULL},
+	{"scope", PARAM_TEXT, false, scopes},  {"sort", PARAM_TEXT, false, sorts},
+	{"after", PARAM_TEXT, false, NULL},    {"contentType", PARAM_TEXT, false, contents},
+	{"host", PARAM_TEXT, false, NULL},     {0},
+};
+
+/* A date or time, or an age such as "2h". */
+static bool parse_after(struct text text, int64_t *moment, struct error *err)
+{
+	static const char *const units[] = {"m", "h", "d", "w", NULL};
+	static const int64_t lengths[] = {MINUTE_MS, HOUR_MS, DAY_MS, 7 * DAY_MS};
+	int64_t count;
+	if (text.len == 0 || clock_parse(text, moment))
+		return true;
+	int unit = text_lookup(text_from(text, text.len - 1), units);
+	if (unit < 0 || text.len > 7 || !text_to_int(text_slice(text, 0, text.len - 1), &count))
+		return error_usage(
+			err,
+			"\"after\" must be a date such as 2030-01-31, or an age such as 30m, 2h or 7d");
+	*moment = clock_now() - count * lengths[unit];
+	return true;
+}
+
+static bool read_search(struct call *call, struct search *search, struct error *err)
+{
+	const cJSON *args = call->args;
+	const struct session *session = call_session(call);
+	int queries = cJSON_GetArraySize(json_get(args, "queries"));
+	*search = (struct search){
+		.limit = json_int(args, "limit",
+	                          call->printer->style == PRINT_MODEL ? MODEL_LIMIT : PEOPLE_LIMIT),
+		.offset = json_int(args, "offset", 0),
+		.timeline = text_is(json_text(args, "sort"), "timeline"),
+		.session = session ? session->id : NULL,
+		.worktree = call->workspace->project.repository.worktree,
+		.scope = (enum search_scope)MAX(text_lookup(json_text(args, "scope"), scopes), 0),
+		.source = json_string(args, "source"),
+		.host = json_string(args, "host"),
+		.content = json_string(args, "contentType"),
+	};
+	if (queries == 0 || queries > QUERIES_MAX)
+		return error_usage(err, "\"queries\" must hold from 1 to %d queries", QUERIES_MAX);
+	if (search->limit == 0)
+		return error_usage(err, "\"limit\" must be 1 or more");
+	if (search->scope == SCOPE_SESSION && !session)
+		return error_set(err,
+		                 "cannot tell which session is the current one; use another scope");
+	return parse_after(json_text(args, "after"), &search->after, err);
+}
+
+/* A model's reply is shared out between its queries. */
+static void print_hits(struct call *call, const struct search *search, const struct hits *hits,
+                       size_t reply_end)
+{
+	struct printer *printer = call->printer;
+	int64_t shown = 0;
+	list_each (hit, &hits->list) {
+		size_t before = printer->out.len;
+		hits_print(printer, hit);
+		if (printer->style == PRINT_MODEL && printer->out.len > reply_end) {
+			printer->out.len = before;
+			break;
+		}
+		shown++;
+		if (hit->is_item) {
+			bytes_put(buf_reserve(&call->hits, 8), 8, (uint64_t)hit->ref);
+			call->hits.len += 8;
+		}
+	}
+	if (printer->style == PRINT_JSON)
+		return;
+	bool cut = shown < (int64_t)hits->list.len;
+	if (hits->list.len == 0)
+		printer_printf(printer, COLOUR_FAINT, "No hits.\n");
+	else if (cut || hits->more)
+		printer_printf(printer, COLOUR_FAINT, "[%smore with %soffset %" PRId64 "]\n",
+		               cut ? "cut short; " : "", printer->style == PRINT_MODEL ? "" : "--",
+		               search->offset + shown);
+}
+
+static bool run(struct call *call, struct error *err)
+{
+	enum {
+		HEADING_SIZE = 80,
+		FRAME_SIZE = 240
+	};
+	struct search search;
+	struct store *store = read_search(call, &search, err) ? call_store(call, err) : NULL;
+	if (!store)
+		return false;
+	if (!call->warning && !index_update(store, err)) {
+		if (err->kind == ERROR_DAMAGED)
+			return false;
+		call->warning =
+			arena_printf(call->arena, "the newest text is left out: %s", err->message);
+	}
+
+	struct printer *printer = call->printer;
+	const cJSON *queries = json_get(call->args, "queries");
+	size_t left = (size_t)cJSON_GetArraySize(queries);
+	const cJSON *query;
+	cJSON_ArrayForEach (query, queries) {
+		struct hits hits;
+		search.query = json_as_text(query);
+		if (!search_run(call->arena, store, &search, &hits, err))
+			return false;
+		size_t share = (READBACK_MAX - MIN(printer->out.len, READBACK_MAX)) / left--;
+		size_t reply_end = printer->out.len + share - MIN(share, FRAME_SIZE - HEADING_SIZE);
+		if (queries->child->next && printer->style != PRINT_JSON)
+			printer_printf(
+				printer, COLOUR_BOLD, "# %s\n",
+				printer_one_line(call->arena, search.query, HEADING_SIZE).data);
+		print_hits(call, &search, &hits, reply_end);
+	}
+	return true;
+}
+
+const struct op op_search = {params, run, .repeatable = true};

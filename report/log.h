@@ -1,0 +1,19 @@
+/* The session log, read back. */
+#pragma once
+
+#include "base/printer.h"
+#include "store/store.h"
+
+/* Each filter may be NULL, or -1. */
+struct log_filter {
+	const char *session;
+	const char *host;
+	int64_t kind;
+	const char *file; /* edits and reads of this absolute path, or of anything below it */
+	const char *file_as_typed; /* or of a path that ends so */
+	int64_t limit;             /* only the newest so many */
+};
+
+/* Prints events, oldest first, and counts them. */
+bool log_print(struct store *store, const struct log_filter *filter, struct printer *printer,
+               int64_t *count, struct error *err);

@@ -1,0 +1,146 @@
+/* ctx-sweep */
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/options.h"
+#include "base/path.h"
+#include "base/printer.h"
+#include "base/units.h"
+#include "build.h"
+#include "retention/sweep.h"
+#include "retention/usage.txt.h"
+#include "store/root.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+
+#define BACKGROUND_NICENESS 10
+
+static const struct option_spec specs[] = {
+	{"dry-run", OPTION_FLAG}, {"as-of", OPTION_TEXT},   {"json", OPTION_FLAG},
+	{"project", OPTION_TEXT}, {"root", OPTION_TEXT},    {"background", OPTION_FLAG},
+	{"drain", OPTION_FLAG},   {"version", OPTION_FLAG}, {0},
+};
+
+static const char *reason_of(struct arena *arena, const struct sweep_action *action)
+{
+	switch (action->rule) {
+	case SWEEP_ITEM_DAYS:
+		return arena_printf(arena, "not used for %s",
+		                    units_count(arena, action->limit, "day"));
+	case SWEEP_PROJECT_MB:
+		return arena_printf(arena, "the oldest beyond %" PRId64 " MB", action->limit);
+	case SWEEP_PROJECT_DAYS:
+		return arena_printf(arena, "not live for %s",
+		                    units_count(arena, action->limit, "day"));
+	case SWEEP_LIVE:
+		return "in use";
+	default:
+		return action->failure;
+	}
+}
+
+static void print_action(struct printer *printer, const struct sweep *sweep,
+                         const struct sweep_action *action)
+{
+	static const char *const rules[] = {"item_days", "project_mb", "project_days", "live",
+	                                    "failed"};
+	struct arena *arena = sweep->arena;
+	const char *reason = reason_of(arena, action);
+	if (printer->style == PRINT_JSON) {
+		cJSON *record = json_new_object(arena);
+		json_add_string(record, "project", action->key);
+		json_add_string(record, "rule", rules[action->rule]);
+		json_add_string(record, "reason", reason);
+		json_add_int(record, "items", action->items);
+		json_add_int(record, "bytes", action->bytes);
+		json_add_bool(record, "dry_run", sweep->dry_run);
+		printer_record(printer, record);
+	} else if (action->rule >= SWEEP_LIVE) {
+		printer_printf(printer, COLOUR_NONE, "%s: left alone: %s\n", action->key, reason);
+	} else {
+		printer_printf(printer, COLOUR_NONE, "%s: %s %s (%s): %s\n", action->key,
+		               sweep->dry_run ? "would remove" : "removed",
+		               action->items ? units_count(arena, action->items, "item")
+		                             : "the project",
+		               units_size(arena, action->bytes), reason);
+	}
+}
+
+static bool catch_up(const struct sweep *sweep, struct error *err)
+{
+	struct project project;
+	if (!sweep->only)
+		return error_usage(err, "--drain needs --project");
+	return project_by_key(sweep->arena, sweep->root, sweep->only, &project, err) &&
+	       sweep_catch_up(&project, err);
+}
+
+static bool sweep_and_report(struct sweep *sweep, struct printer *printer, struct error *err)
+{
+	bool ok = sweep_run(sweep, err);
+	list_each (action, &sweep->actions) {
+		print_action(printer, sweep, action);
+		if (action->rule == SWEEP_FAILED)
+			ok = error_set(err, "%s", action->failure);
+	}
+	if (ok && sweep->actions.len == 0 && printer->style != PRINT_JSON)
+		printer_printf(printer, COLOUR_NONE, "Nothing to remove in %s.\n",
+		               units_count(sweep->arena, (int64_t)sweep->projects, "project"));
+	return ok;
+}
+
+static bool run(struct arena *arena, const cJSON *options, struct printer *printer,
+                struct error *err)
+{
+	if (json_is_true(options, "help") || json_is_true(options, "version")) {
+		printer_text(printer, json_is_true(options, "help")
+		                              ? TEXT(USAGE_TXT)
+		                              : TEXT("ctx-sweep " VERSION "\n"));
+		return true;
+	}
+	struct sweep sweep = {
+		.arena = arena,
+		.root = json_string(options, "root") ? json_string(options, "root")
+	                                             : root_find(arena, err),
+		.only = json_string(options, "project"),
+		.now = clock_now(),
+		.dry_run = json_is_true(options, "dry-run"),
+	};
+	if (!sweep.root)
+		return false;
+	if (json_get(options, "as-of") && !clock_parse(json_text(options, "as-of"), &sweep.now))
+		return error_usage(err, "--as-of takes a date such as 2030-01-31");
+	if (!json_is_true(options, "background"))
+		return json_is_true(options, "drain") ? catch_up(&sweep, err)
+		                                      : sweep_and_report(&sweep, printer, err);
+
+	/* Catching up first spares the project's next search from doing so. */
+	setpriority(PRIO_PROCESS, 0, BACKGROUND_NICENESS);
+	bool ok = !sweep.only || catch_up(&sweep, err) || err->kind == ERROR_DAMAGED;
+	ok = ok && (json_is_true(options, "drain") || sweep_and_report(&sweep, printer, err));
+	if (!ok && err->kind != ERROR_BUSY &&
+	    file_is_folder(path_join(arena, sweep.root, "projects")) && err->kind != ERROR_MISSING)
+		root_log_error(sweep.root, "ctx-sweep", err->message);
+	return true;
+}
+
+int main(int argc, char **argv)
+{
+	struct arena arena = {0};
+	struct error err;
+	string_list operands;
+	signal(SIGXFSZ, SIG_IGN);
+	const cJSON *options = options_parse(&arena, specs, argv + (argc > 0), &operands, &err);
+	struct printer printer = printer_for_stdout(&arena, json_is_true(options, "json"));
+	bool ok =
+		options &&
+		(operands.len == 0 || error_usage(&err, "unexpected \"%s\"", operands.items[0])) &&
+		run(&arena, options, &printer, &err);
+	ok = printer_flush(&printer, &err) && ok;
+	if (!ok)
+		fprintf(stderr, "ctx-sweep: %s\n", err.message);
+	arena_free(&arena);
+	return ok ? 0 : err.kind == ERROR_USAGE ? 2 : 1;
+}

@@ -1,0 +1,259 @@
+#include "retention/sweep.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "retention/schedule.h"
+#include "retention/sweep.sql.h"
+#include "store/drain.h"
+#include "store/erase.h"
+#include "store/index.h"
+#include "store/session.h"
+#include "store/settings.h"
+#include "store/texts.h"
+#include "store/tombstone.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+
+#define MEGABYTE 1000000
+/*
+ * What the last sweep found, so that the next need not open the database: the state of its files,
+ * the earliest use of an item, and the bytes of item text.
+ */
+#define FINDINGS "swept"
+/* A command has the project for a moment. A server keeps it. */
+#define LOCK_PATIENCE 50
+
+/* Whether any session of the project is live. Removes the state of those that are not. */
+static bool has_live_session(struct sweep *sweep, const session_list *sessions,
+                             const struct project *project)
+{
+	struct error ignored;
+	bool live = false;
+	list_each (session, sessions) {
+		if (project && strcmp(session->project.key, project->key) != 0)
+			continue;
+		if (process_is_alive(session_process(session)))
+			live = true;
+		else if (!sweep->dry_run && session_lock(session, &ignored)) {
+			if (!process_is_alive(session_process(session)))
+				session_end(session, &ignored);
+			file_close(&session->lock);
+		}
+	}
+	return live;
+}
+
+static bool is_live_now(struct sweep *sweep, const struct project *project)
+{
+	struct error ignored;
+	session_list sessions;
+	return !session_all(sweep->arena, sweep->root, &sessions, &ignored) ||
+	       has_live_session(sweep, &sessions, project);
+}
+
+static void note(struct sweep *sweep, const struct project *project, struct sweep_action action)
+{
+	action.key = project->key;
+	list_push(sweep->arena, &sweep->actions, action);
+}
+
+/* Changes with every write to the database. */
+static int64_t files_state(struct arena *arena, const struct project *project)
+{
+	struct stat status;
+	if (file_exists(project_file(arena, project, "context.db-wal")) ||
+	    lstat(project_file(arena, project, "context.db"), &status) != 0)
+		return 0;
+	return clock_modified(&status) + status.st_size;
+}
+
+static bool has_nothing_due(struct sweep *sweep, const struct project *project,
+                            const struct settings *settings)
+{
+	struct error ignored;
+	const cJSON *found = json_read_settings(
+		sweep->arena, project_file(sweep->arena, project, FINDINGS), &ignored);
+	int64_t state = files_state(sweep->arena, project);
+	return state && state == json_int(found, "files", 0) &&
+	       json_int(found, "earliest", 0) > sweep->now - settings->item_days * DAY_MS &&
+	       json_int(found, "bytes", INT64_MAX) <= settings->project_mb * MEGABYTE &&
+	       journal_backlog(project, JOURNAL_EVENTS) == 0 &&
+	       journal_backlog(project, JOURNAL_USAGE) == 0 &&
+	       journal_idle_attachments(sweep->arena, project).len == 0;
+}
+
+static bool expire_items(struct sweep *sweep, struct store *store, const struct settings *settings,
+                         struct error *err)
+{
+	struct db *db = &store->db;
+	if (!drain_all(store, err))
+		return false;
+	db_begin(db, DB_DURABLE);
+	db_script(db, SQL_PREPARE);
+	int64_t count = db_run(db, SQL_CHOOSE_UNUSED,
+	                       DB_ARGS(db_int(SWEEP_ITEM_DAYS),
+	                               db_int(sweep->now - settings->item_days * DAY_MS)));
+	count += db_run(db, SQL_CHOOSE_EXCESS,
+	                DB_ARGS(db_int(SWEEP_PROJECT_MB), db_int(settings->project_mb * MEGABYTE)));
+	if (count && !sweep->dry_run) {
+		db_run(db, SQL_BURY, DB_ARGS(db_int(TOMBSTONE_EXPIRED), db_int(sweep->now)));
+		db_run(db, SQL_REMOVE, DB_NO_ARGS);
+		texts_collect(store);
+		erase_owe(store);
+	}
+	if (!db_commit(db, err))
+		return false;
+	for (struct row *row = db_query(db, SQL_TOTALS, DB_NO_ARGS); db_next(db, row);) {
+		enum sweep_rule rule = (enum sweep_rule)row_int(row, 0);
+		note(sweep, &store->project,
+		     (struct sweep_action){.rule = rule,
+		                           .items = row_int(row, 1),
+		                           .bytes = row_int(row, 2),
+		                           .limit = rule == SWEEP_ITEM_DAYS
+		                                            ? settings->item_days
+		                                            : settings->project_mb});
+	}
+	return sweep->dry_run ? db_check(db, err) : erase_if_owed(store, err);
+}
+
+static bool sweep_items(struct sweep *sweep, const struct project *project,
+                        const struct settings *settings, struct error *err)
+{
+	struct store *store = store_open(project, STORE_HELD, err);
+	bool ok = store && (expire_items(sweep, store, settings, err) ||
+	                    (err->kind == ERROR_DAMAGED && store_repair(store, err) &&
+	                     expire_items(sweep, store, settings, err)));
+	if (!ok || sweep->dry_run) {
+		store_close(store);
+		return ok;
+	}
+	cJSON *found = json_new_object(sweep->arena);
+	struct row *row = db_query(&store->db, SQL_OLDEST_USE_AND_SIZE, DB_NO_ARGS);
+	if (db_next(&store->db, row)) {
+		json_add_int(found, "earliest", row_int(row, 0) ? row_int(row, 0) : INT64_MAX / 2);
+		json_add_int(found, "bytes", row_int(row, 1));
+	}
+	db_done(row);
+	store_close(store);
+	json_add_int(found, "files", files_state(sweep->arena, project));
+	struct buf text = {.arena = sweep->arena};
+	json_print(&text, found);
+	return file_replace(project_file(sweep->arena, project, FINDINGS), buf_text(&text),
+	                    FILE_CACHED, err);
+}
+
+static bool is_idle(const struct sweep *sweep, const struct project *project,
+                    const struct settings *settings)
+{
+	return !settings->keep &&
+	       project_last_seen(project) <= sweep->now - settings->project_days * DAY_MS;
+}
+
+static bool remove_idle(struct sweep *sweep, const struct project *project,
+                        const struct settings *settings, struct error *err)
+{
+	struct sweep_action action = {.rule = SWEEP_PROJECT_DAYS,
+	                              .limit = settings->project_days,
+	                              .bytes = file_disk_use(project->folder)};
+	int hold = sweep->dry_run ? -1 : journal_hold(project, err);
+	bool ok = sweep->dry_run || hold >= 0;
+	if (ok && (!is_idle(sweep, project, settings) || is_live_now(sweep, project)))
+		ok = error_of(err, ERROR_BUSY, "project %s is in use", project->key);
+	ok = ok && (sweep->dry_run || project_remove(project, err));
+	file_close(&hold);
+	if (ok)
+		note(sweep, project, action);
+	return ok;
+}
+
+/* Background work on a project goes in turns, so that none takes another for a live user. */
+static int take_turn(const struct project *project, int64_t patience, struct error *err)
+{
+	struct arena arena = {0};
+	int fd = file_open(project_file(&arena, project, "sweep-lock"),
+	                   O_RDONLY | O_CREAT | O_NOFOLLOW, err);
+	if (fd >= 0 && !file_lock(fd, LOCK_EX, patience)) {
+		error_fill(err, ERROR_BUSY, "project %s is being swept", project->key);
+		file_close(&fd);
+	}
+	arena_free(&arena);
+	return fd;
+}
+
+static bool sweep_project(struct sweep *sweep, const struct project *project,
+                          const session_list *sessions, struct error *err)
+{
+	struct settings settings;
+	if (!settings_load(sweep->arena, sweep->root, project->key, &settings, err))
+		return false;
+	if (has_live_session(sweep, sessions, project)) {
+		if (!sweep->dry_run)
+			project_touch(project, err);
+		return error_of(err, ERROR_BUSY, "project %s is in use", project->key);
+	}
+	bool idle = is_idle(sweep, project, &settings);
+	if (!idle && has_nothing_due(sweep, project, &settings))
+		return true;
+
+	int turn = take_turn(project, MINUTE_MS, err);
+	int lock = turn < 0 ? -1 : project_lock(project, LOCK_EX, LOCK_PATIENCE, err);
+	bool ok = lock >= 0;
+	if (ok && idle)
+		ok = remove_idle(sweep, project, &settings, err);
+	else if (ok && is_live_now(sweep, project))
+		ok = error_of(err, ERROR_BUSY, "project %s is in use", project->key);
+	else if (ok)
+		ok = sweep_items(sweep, project, &settings, err);
+	file_close(&lock);
+	file_close(&turn);
+	return ok;
+}
+
+bool sweep_catch_up(const struct project *project, struct error *err)
+{
+	int turn = take_turn(project, 0, err);
+	if (turn < 0)
+		return err->kind == ERROR_BUSY;
+	struct store *store = store_open(project, STORE_USE, err);
+	bool ok = store && drain_all(store, err) && index_update(store, err);
+	store_close(store);
+	file_close(&turn);
+	return ok;
+}
+
+bool sweep_run(struct sweep *sweep, struct error *err)
+{
+	project_list projects = {0};
+	session_list sessions;
+	struct project only;
+	struct settings general;
+	if (sweep->only && !project_by_key(sweep->arena, sweep->root, sweep->only, &only, err))
+		return false;
+	if (sweep->only)
+		list_push(sweep->arena, &projects, only);
+	if (!settings_load(sweep->arena, sweep->root, NULL, &general, err) ||
+	    !session_all(sweep->arena, sweep->root, &sessions, err) ||
+	    (!sweep->only && !project_all(sweep->arena, sweep->root, &projects, err)))
+		return false;
+
+	sweep->projects = projects.len;
+	list_each (project, &projects) {
+		struct error failure;
+		if (!sweep_project(sweep, project, &sessions, &failure) &&
+		    project_is_stored(project))
+			note(sweep, project,
+			     (struct sweep_action){
+				     .rule = failure.kind == ERROR_BUSY ? SWEEP_LIVE : SWEEP_FAILED,
+				     .failure =
+					     arena_string(sweep->arena, text_of(failure.message))});
+	}
+	if (sweep->only || sweep->dry_run)
+		return true;
+	is_live_now(sweep, NULL);
+	repository_expire_cache(sweep->root, sweep->now - general.project_days * DAY_MS);
+	schedule_note_sweep(sweep->root);
+	return project_finish_removals(sweep->root, err);
+}

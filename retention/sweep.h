@@ -1,0 +1,40 @@
+/*
+ * The sweep: the three limits on what is kept. It touches a project only while
+ * that is closed in every host.
+ */
+#pragma once
+
+#include "store/project.h"
+
+enum sweep_rule {
+	SWEEP_ITEM_DAYS,
+	SWEEP_PROJECT_MB,
+	SWEEP_PROJECT_DAYS,
+	SWEEP_LIVE,   /* nothing was done: the project is in use */
+	SWEEP_FAILED, /* the project could not be swept */
+};
+
+/* What one rule did to one project. */
+struct sweep_action {
+	const char *key;
+	enum sweep_rule rule;
+	int64_t limit;
+	int64_t items;
+	int64_t bytes; /* of item text, or on disk for a whole project */
+	const char *failure;
+};
+
+struct sweep {
+	struct arena *arena;
+	const char *root;
+	const char *only; /* one project's key, or NULL for all */
+	int64_t now;
+	bool dry_run;
+	size_t projects; /* how many were looked at */
+	LIST(struct sweep_action) actions;
+};
+
+/* A project that fails is an action, and the others go on. */
+bool sweep_run(struct sweep *sweep, struct error *err);
+/* Drains the journal and updates the index, live or not, unless a sweeper is at work there. */
+bool sweep_catch_up(const struct project *project, struct error *err);

@@ -1,0 +1,30 @@
+-- name: prepare
+CREATE TEMP TABLE IF NOT EXISTS expired (id INTEGER PRIMARY KEY, rule INTEGER, size INTEGER);
+DELETE FROM expired;
+
+-- name: choose_unused
+INSERT INTO expired
+SELECT i.id, ?1, t.size FROM items i LEFT JOIN texts t ON t.id = i.text WHERE i.used <= ?2;
+
+-- A text that items share counts once, and is as young as the youngest of them.
+-- name: choose_excess
+INSERT INTO expired
+SELECT i.id, ?1, excess.size FROM items i JOIN (
+	SELECT text, size, sum(size) OVER (ORDER BY used DESC, id DESC) AS kept FROM (
+		SELECT i.text, t.size, max(i.used) AS used, max(i.id) AS id
+		FROM items i JOIN texts t ON t.id = i.text WHERE i.id NOT IN (SELECT id FROM expired)
+		GROUP BY i.text)
+) excess ON excess.text = i.text
+WHERE excess.kept > ?2 AND i.id NOT IN (SELECT id FROM expired);
+
+-- name: totals
+SELECT rule, count(*), total(size) FROM expired GROUP BY rule ORDER BY rule;
+
+-- name: bury
+INSERT OR REPLACE INTO tombstones SELECT ?1, ref, ?2 FROM items WHERE id IN (SELECT id FROM expired);
+
+-- name: remove
+DELETE FROM items WHERE id IN (SELECT id FROM expired);
+
+-- name: oldest_use_and_size
+SELECT (SELECT min(used) FROM items), total(size) FROM texts WHERE id IN (SELECT text FROM items);
