@@ -1,0 +1,32 @@
+/*
+ * Digests: what a model sees in place of a bulky output.
+ *
+ * Feed the whole text, in pieces cut anywhere, and then write. Memory is bounded
+ * whatever the text's size, and where it was cut makes no difference.
+ */
+#pragma once
+
+#include "base/buf.h"
+
+#define DIGEST_FAILURE_BUDGET ((size_t)4096)
+#define DIGEST_SUCCESS_BUDGET ((size_t)1024)
+
+struct digest_request {
+	bool failed;
+	int64_t exit_code;   /* negative if not known */
+	const char *outcome; /* in place of "ok" or "failed", such as "timed out after 5 s"; or NULL */
+	int64_t ref;         /* of the whole text; 0 if that was not stored */
+	/* In bytes, first line included. 0 lets the outcome and the text choose one of those above. */
+	size_t budget;
+};
+
+struct digest *digest_new(struct arena *arena);
+/* Has the form that body_watch() takes. */
+void digest_feed(void *digest, struct text piece);
+
+/* After the last piece, these may be called in any order, and again. */
+
+/* The first line gives the outcome, the size and the ref, and how to read more. Valid UTF-8. */
+void digest_write(struct digest *digest, const struct digest_request *request, struct buf *out);
+/* Adds the few lines that best explain a failure, in order and without numbers. */
+void digest_write_errors(struct digest *digest, size_t budget, struct buf *out);
