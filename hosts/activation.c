@@ -108,7 +108,7 @@ struct step {
  * and folder that we created; and "undo", the notes of settings_merge.h for each file.
  */
 struct plan {
-	struct activation *activation;
+	const struct activation *activation;
 	enum activation_goal goal;
 	const char *receipt_path;
 	cJSON *receipt;
@@ -184,8 +184,8 @@ static bool plan_file(struct plan *plan, struct activation_file *file, struct er
 	return check_writable(plan, file->path, err);
 }
 
-static bool plan_make(struct plan *plan, struct activation *activation, enum activation_goal goal,
-                      struct error *err)
+static bool plan_make(struct plan *plan, const struct activation *activation,
+                      enum activation_goal goal, struct error *err)
 {
 	struct arena *arena = activation->arena;
 	*plan = (struct plan){.activation = activation, .goal = goal};
@@ -222,7 +222,7 @@ static bool note_programs(struct plan *plan, struct error *err)
 static bool take_step(const struct plan *plan, const struct step *step, const char **backup,
                       struct error *err)
 {
-	struct activation *activation = plan->activation;
+	const struct activation *activation = plan->activation;
 	const char *path = step->file->path;
 	if (step->file->entries.len && step->before.exists) {
 		*backup = backup_save(activation->arena, activation->root, path, step->before.text,
@@ -245,7 +245,7 @@ static void remove_made_folders(const struct plan *plan)
 	}
 }
 
-bool activation_apply(struct activation *activation, enum activation_goal goal, bool dry_run,
+bool activation_apply(const struct activation *activation, enum activation_goal goal, bool dry_run,
                       activation_change_list *changes, struct error *err)
 {
 	struct arena *arena = activation->arena;
@@ -272,7 +272,7 @@ bool activation_apply(struct activation *activation, enum activation_goal goal, 
 	return file_remove(plan.receipt_path, err);
 }
 
-enum activation_state activation_status(struct activation *activation, struct error *why)
+enum activation_state activation_status(const struct activation *activation, struct error *why)
 {
 	struct plan removal;
 	struct plan install;

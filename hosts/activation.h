@@ -74,7 +74,7 @@ struct activation_change {
 typedef LIST(struct activation_change) activation_change_list;
 
 /* Gives what changed, even on failure, or in a dry run what would. */
-bool activation_apply(struct activation *activation, enum activation_goal goal, bool dry_run,
+bool activation_apply(const struct activation *activation, enum activation_goal goal, bool dry_run,
                       activation_change_list *changes, struct error *err);
 
 enum activation_state {
@@ -86,4 +86,4 @@ enum activation_state {
 };
 
 /* For the last three states, `why` names the file. */
-enum activation_state activation_status(struct activation *activation, struct error *why);
+enum activation_state activation_status(const struct activation *activation, struct error *why);

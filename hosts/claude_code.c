@@ -1,4 +1,5 @@
 /* Claude Code. */
+#include "hosts/claude_code_activation.h"
 #include "hosts/host.h"
 
 #include <inttypes.h>
@@ -237,6 +238,7 @@ const struct host claude_code_host = {
 	.client = "claude-code",
 	.read = read_moment,
 	.answer = write_answer,
+	.describe = claude_code_describe,
 	.call_key = "claudecode/toolUseId",
 	.session_variable = "CLAUDE_CODE_SESSION_ID",
 };

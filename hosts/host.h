@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "hosts/activation.h"
 #include "hosts/moment.h"
 
 /* What a hook has to say. Each part may be empty. */
@@ -26,6 +27,8 @@ struct host {
 	             struct error *err);
 	/* Fills in the hook's reply. If it stays empty, nothing is printed. */
 	void (*answer)(const struct moment *moment, const struct answer *answer, cJSON *reply);
+	/* Says what it needs in order to run us, and whether it is on this machine. */
+	void (*describe)(struct activation *activation);
 
 	/* Where its MCP server learns who calls. Each may be NULL. */
 	const char *call_key; /* the member of `_meta` with the id that hooks get as `call` */

@@ -241,7 +241,7 @@ static bool put_member(struct settings_edit *edit, struct text place, const cJSO
 	return true;
 }
 
-bool settings_merge_in(struct settings_edit *edit, settings_entry_list *entries, cJSON *undo,
+bool settings_merge_in(struct settings_edit *edit, const settings_entry_list *entries, cJSON *undo,
                        struct error *err)
 {
 	list_each (entry, entries) {
@@ -254,7 +254,8 @@ bool settings_merge_in(struct settings_edit *edit, settings_entry_list *entries,
 	return true;
 }
 
-void settings_merge_out(struct settings_edit *edit, settings_entry_list *entries, const cJSON *undo)
+void settings_merge_out(struct settings_edit *edit, const settings_entry_list *entries,
+                        const cJSON *undo)
 {
 	list_each (entry, entries) {
 		struct text place = text_of(entry->place);

@@ -24,7 +24,7 @@ struct settings_entry {
 typedef LIST(struct settings_entry) settings_entry_list;
 
 /* Fails, giving the line, where a place holds a value of another type or another's member. */
-bool settings_merge_in(struct settings_edit *edit, settings_entry_list *entries, cJSON *undo,
+bool settings_merge_in(struct settings_edit *edit, const settings_entry_list *entries, cJSON *undo,
                        struct error *err);
-void settings_merge_out(struct settings_edit *edit, settings_entry_list *entries,
+void settings_merge_out(struct settings_edit *edit, const settings_entry_list *entries,
                         const cJSON *undo);
