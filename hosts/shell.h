@@ -1,0 +1,59 @@
+/*
+ * The shell parser: a POSIX or bash script as a flat list of simple commands.
+ *
+ * Nothing is run or expanded. Time and memory are linear in the script, and
+ * nesting beyond SHELL_MAX_DEPTH makes the result uncertain.
+ *
+ * Commands are listed in the order in which they end, so a substitution comes
+ * before the command that holds it. What a command starts by itself, as in
+ * `bash -c`, `eval` or `find -exec`, follows that command, and is nested.
+ */
+#pragma once
+
+#include "base/buf.h"
+
+enum { SHELL_MAX_DEPTH = 32 }; /* scripts that people write stay under ten */
+
+struct shell_word {
+	struct text text; /* without its quoting; expansions stay as they were written */
+	bool literal;     /* no parameter, substitution, pattern or braces: this is the value */
+	bool quoted;      /* some part of it was quoted or escaped */
+};
+
+typedef LIST(struct shell_word) shell_words;
+
+enum shell_join {
+	SHELL_END,        /* no command follows in this list */
+	SHELL_SEQUENCE,   /* ; or a line break */
+	SHELL_PIPE,       /* | or |& */
+	SHELL_AND,        /* && */
+	SHELL_OR,         /* || */
+	SHELL_BACKGROUND, /* & */
+};
+
+struct shell_command {
+	shell_words words;  /* without leading assignments and redirections; may be empty */
+	int_list starts;    /* the position in `words` of each wrapper, and last of the program */
+	size_t program_at;  /* that last position: its arguments follow it */
+	struct text program; /* its base name: "make" in `X=1 sudo /bin/make`; empty if none */
+	shell_words inputs; /* the files of `<` redirections */
+	enum shell_join join;
+	bool nested;     /* inside a substitution, a compound command or another command */
+	bool redirected; /* its standard output, or that of a compound around it, goes to a file */
+	bool captured;   /* inside $(), backticks or <() */
+};
+
+struct shell_script {
+	LIST(struct shell_command) commands;
+	bool certain;    /* parsed to the end; if not, `commands` may lack some */
+	bool compound;   /* has a subshell, group, if, loop, case, [[ ]], (( )), ! or function */
+	bool appendable; /* certain, and ` || x` after it would be on its last command's line */
+};
+
+/* Words may point into `source`. */
+struct shell_script shell_parse(struct arena *arena, struct text source);
+/* Likewise for one command that is already split into words, as execvp(3) takes it. */
+struct shell_script shell_parse_words(struct arena *arena, shell_words words);
+
+/* What follows the last slash. */
+struct text shell_base_name(struct text word);
