@@ -15,3 +15,4 @@ $(BUILD)/tests/activate: $(BUILD)/obj/tests/activate.o $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(LINK)
 -include $(BUILD)/obj/tests/activate.d
+test: $(BUILD)/tests/activate
