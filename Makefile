@@ -15,9 +15,9 @@ MAINS := cli/main.c hooks/capture.c hooks/guard.c hooks/brief.c retention/main.c
 
 SOURCES := $(wildcard $(LAYERS:%=%/*.c) $(LAYERS:%=%/*/*.c))
 HEADERS := $(wildcard $(LAYERS:%=%/*.h) $(LAYERS:%=%/*/*.h))
-EMBEDDED := $(filter-out %.c %.h %.md.h,$(wildcard $(LAYERS:%=%/*.*) $(LAYERS:%=%/*/*.*)))
+EMBEDDED := $(filter-out %.c %.h,$(wildcard $(LAYERS:%=%/*.*) $(LAYERS:%=%/*/*.*)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o)
-GENERATED := $(EMBEDDED:%=$(BUILD)/gen/%.h) $(BUILD)/gen/build.h
+GENERATED := $(EMBEDDED:%=$(BUILD)/gen/%.h) $(BUILD)/gen/build.h $(BUILD)/gen/cli/commands.h
 ARCHIVE := $(BUILD)/libcontext-mode.a
 BINARIES := $(PROGRAMS:%=$(BUILD)/bin/%)
 
@@ -67,6 +67,10 @@ $(BUILD)/gen/build.h: VERSION Makefile scripts/soname
 	@mkdir -p $(@D)
 	@{ echo '#define VERSION "$(VERSION)"'; \
 	   echo "#define GIT2_SONAME \"$$(scripts/soname libgit2 git2)\""; } >$@
+
+$(BUILD)/gen/cli/commands.h: cli scripts/list-commands
+	@mkdir -p $(@D)
+	@scripts/list-commands >$@
 
 $(BUILD)/gen/%.h: % scripts/embed
 	@mkdir -p $(@D)

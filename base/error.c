@@ -12,8 +12,9 @@ PRINTF_LIKE(3, 0)
 static void describe(struct error *err, const char *cause, const char *format, va_list args)
 {
 	int len = vsnprintf(err->message, sizeof(err->message), format, args);
-	if (cause && len >= 0 && (size_t)len < sizeof(err->message))
-		snprintf(err->message + len, sizeof(err->message) - (size_t)len, ": %s", cause);
+	int room = (int)sizeof(err->message) - len;
+	if (cause && len >= 0 && room > (int)sizeof(": "))
+		snprintf(err->message + len, (size_t)room, ": %.*s", room - (int)sizeof(": "), cause);
 }
 
 void error_fill(struct error *err, enum error_kind kind, const char *format, ...)

@@ -1,6 +1,7 @@
 /*
- * The subcommands of context-mode. Each has a file here and a row in commands.h, and
- * its help is a section of help.txt.
+ * The subcommands of context-mode. The build finds each by its help file here:
+ * a source defines NAME_command, and NAME.txt is its help. The first line of that
+ * is "GROUP: summary" for the overview, with one of the groups in main.c.
  */
 #pragma once
 
@@ -23,6 +24,12 @@ struct command {
 	size_t least; /* operands */
 	size_t most;
 	bool (*run)(struct invocation *invocation, struct error *err);
+};
+
+/* A row of the table that scripts/list-commands makes. */
+struct listing {
+	const struct command *command;
+	const char *help;
 };
 
 /* Runs an operation in the working folder's project, with the options as its arguments. */

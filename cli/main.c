@@ -1,40 +1,43 @@
 /* context-mode: finds the subcommand, and reports its outcome. */
 #include "build.h"
 #include "cli/command.h"
-#include "cli/help.txt.h"
+#include "cli/commands.h"
+#include "cli/overview.help.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#define COMMAND(name) extern const struct command name##_command;
-#include "cli/commands.h"
-#undef COMMAND
+static const char *const groups[] = {"Look back", "Bring in", "Look after", "Set up"};
 
-static const struct command *const commands[] = {
-#define COMMAND(name) &name##_command,
-#include "cli/commands.h"
-};
-
-/* The section of the help that starts with this command's usage, or the first for NULL. */
-static void print_help(struct invocation *invocation, const char *name)
+static void print_overview(struct printer *printer)
 {
-	struct text help = TEXT(HELP_TXT);
-	if (name) {
-		const char *start = arena_printf(invocation->arena, "\n== %s\n", name);
-		help = text_from(text_from(help, text_find(help, text_of(start))), strlen(start));
+	printer_text(printer, TEXT(OVERVIEW_HELP));
+	for (size_t group = 0; group < COUNT(groups); group++) {
+		printer_printf(printer, COLOUR_BOLD, "\n%s\n", groups[group]);
+		for (const struct listing *listing = listings; listing->command; listing++) {
+			struct text rest = text_of(listing->help);
+			struct text name;
+			struct text summary;
+			if (text_split(&rest, ':', &name) && text_is(name, groups[group]) && text_split(&rest, '\n', &summary))
+				printer_printf(printer, COLOUR_NONE, "  %-11s%.*s\n", listing->command->name, TEXT_ARGS(summary));
+		}
 	}
-	printer_text(&invocation->printer,
-	             text_trim(text_slice(help, 0, text_find(help, TEXT("\n== ")))));
-	printer_text(&invocation->printer, TEXT("\n"));
+}
+
+static void print_help(struct printer *printer, const struct command *command)
+{
+	for (const struct listing *listing = listings; listing->command; listing++)
+		if (listing->command == command)
+			printer_text(printer, text_from(text_of(strchr(listing->help, '\n')), 1));
 }
 
 static const struct command *find_command(const char *name, struct error *err)
 {
-	for (size_t i = 0; i < COUNT(commands); i++)
-		if (strcmp(commands[i]->name, name) == 0)
-			return commands[i];
+	for (const struct listing *listing = listings; listing->command; listing++)
+		if (strcmp(listing->command->name, name) == 0)
+			return listing->command;
 	error_fill(err, ERROR_USAGE, "unknown command \"%s\"", name);
 	return NULL;
 }
@@ -47,7 +50,7 @@ static bool run_command(struct invocation *invocation, const struct command *com
 	if (!invocation->options)
 		return false;
 	if (json_is_true(invocation->options, "help")) {
-		print_help(invocation, command->name);
+		print_help(&invocation->printer, command);
 		return true;
 	}
 	if (invocation->operands.len < command->least)
@@ -76,9 +79,11 @@ static bool run(struct invocation *invocation, char **argv, const struct command
 	}
 	if (text_is(word, "--help") || text_is(word, "-h") || text_is(word, "help") ||
 	    (!*argv && isatty(STDIN_FILENO))) {
-		if (*argv && argv[1] && !find_command(argv[1], err))
-			return false;
-		print_help(invocation, *argv ? argv[1] : NULL);
+		const struct command *topic = *argv && argv[1] ? find_command(argv[1], err) : NULL;
+		if (topic)
+			print_help(&invocation->printer, topic);
+		else
+			print_overview(&invocation->printer);
 		return true;
 	}
 	*command = find_command(*argv ? *argv : "server", err);

@@ -31,14 +31,16 @@ struct body_writer {
 	void (*watch)(void *watcher, struct text piece);
 	void *watcher;
 	int attachment;
+	bool discards;
 	bool failed;
 	struct error failure;
 };
 
-static void add_block(struct body *body, struct buf *blocks, struct text text)
+static void add_block(struct body_writer *writer, struct text text)
 {
+	struct body *body = &writer->body;
 	body->size += (int64_t)text.len;
-	body->lines += (int64_t)block_pack(blocks, text);
+	body->lines += (int64_t)(writer->discards ? text_count(text, '\n') : block_pack(&writer->blocks, text));
 	hash_extend(&body->hash, text);
 }
 
@@ -65,6 +67,11 @@ void body_watch(struct body_writer *writer, void (*watch)(void *watcher, struct 
 {
 	writer->watch = watch;
 	writer->watcher = watcher;
+}
+
+void body_discard(struct body_writer *writer)
+{
+	writer->discards = true;
 }
 
 static void spill(struct body_writer *writer)
@@ -98,7 +105,7 @@ static void keep(struct body_writer *writer, struct text text)
 			part = buf_text(open);
 		}
 		if (part.len == BLOCK_SIZE) {
-			add_block(&writer->body, &writer->blocks, part);
+			add_block(writer, part);
 			open->len = 0;
 		}
 		if (writer->project && writer->blocks.len > IN_MEMORY_MAX)
@@ -160,7 +167,7 @@ bool body_finish(struct body_writer *writer, struct body *body, struct error *er
 	take_redacted(writer);
 	keep_tail(writer);
 	if (writer->open_block.len)
-		add_block(&writer->body, &writer->blocks, buf_text(&writer->open_block));
+		add_block(writer, buf_text(&writer->open_block));
 	if (writer->attachment >= 0)
 		spill(writer);
 	*body = writer->body;

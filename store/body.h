@@ -33,6 +33,8 @@ struct body_writer *body_begin(struct arena *arena, const struct project *projec
 /* Has `watch` called with each piece of the text as it will be stored. */
 void body_watch(struct body_writer *writer, void (*watch)(void *watcher, struct text piece),
                 void *watcher);
+/* For a text that is only watched and measured: its blocks are not made. */
+void body_discard(struct body_writer *writer);
 void body_write(struct body_writer *writer, struct text piece);
 /* Writes all that a descriptor gives. */
 bool body_write_fd(struct body_writer *writer, int fd, const char *name, struct error *err);
