@@ -6,13 +6,16 @@
  *
  * Commands are listed in the order in which they end, so a substitution comes
  * before the command that holds it. What a command starts by itself, as in
- * `bash -c`, `eval` or `find -exec`, follows that command, and is nested.
+ * `bash -c`, `eval` or `find -exec`, follows that command, and is nested. What a
+ * heredoc runs follows the commands of the line that opens it.
  */
 #pragma once
 
 #include "base/buf.h"
 
-enum { SHELL_MAX_DEPTH = 32 }; /* scripts that people write stay under ten */
+enum {
+	SHELL_MAX_DEPTH = 32
+}; /* scripts that people write stay under ten */
 
 struct shell_word {
 	struct text text; /* without its quoting; expansions stay as they were written */
@@ -32,15 +35,17 @@ enum shell_join {
 };
 
 struct shell_command {
-	shell_words words;  /* without leading assignments and redirections; may be empty */
-	int_list starts;    /* the position in `words` of each wrapper, and last of the program */
-	size_t program_at;  /* that last position: its arguments follow it */
+	shell_words words;   /* without leading assignments and redirections; may be empty */
+	int_list starts;     /* the position in `words` of each wrapper, and last of the program */
+	size_t program_at;   /* that last position: its arguments follow it */
 	struct text program; /* its base name: "make" in `X=1 sudo /bin/make`; empty if none */
-	shell_words inputs; /* the files of `<` redirections */
+	shell_words inputs;  /* the files of `<` redirections */
 	enum shell_join join;
 	bool nested;     /* inside a substitution, a compound command or another command */
 	bool redirected; /* its standard output, or that of a compound around it, goes to a file */
 	bool captured;   /* inside $(), backticks or <() */
+	bool open_ended; /* gets more arguments when it runs, as from xargs */
+	bool opaque;     /* runs what the script does not spell out: `$program`, `... | sh` */
 };
 
 struct shell_script {
