@@ -10,6 +10,8 @@
 
 #define DIGEST_FAILURE_BUDGET ((size_t)4096)
 #define DIGEST_SUCCESS_BUDGET ((size_t)1024)
+/* A larger one counts as this. */
+#define DIGEST_LARGEST_BUDGET ((size_t)65536)
 
 struct digest_request {
 	bool failed;

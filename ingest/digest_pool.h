@@ -1,0 +1,31 @@
+/*
+ * The pool: the lines that a digest may show, out of a text of any size.
+ *
+ * It holds the start, the end, and the surroundings of the strongest signs of failure between.
+ */
+#pragma once
+
+#include "base/buf.h"
+
+/* A line that is not blank. */
+struct line {
+	struct text text; /* clean and squeezed */
+	int64_t number;
+	uint32_t hash;
+	uint32_t shape; /* the same for lines that differ only in their numbers */
+	unsigned signs;
+	float heat;
+	uint16_t indent;
+	uint16_t blanks; /* the blank lines just before it */
+	/* Set by digest_score(). */
+	uint16_t alike; /* lines of this shape */
+	uint16_t first; /* the index of the first line with this text */
+	float value;
+};
+
+typedef LIST(struct line) line_list;
+
+struct pool *pool_new(struct arena *arena);
+void pool_feed(struct pool *pool, struct text piece);
+/* Call once, after the last piece. Gives fewer than UINT16_MAX lines, and the count of all. */
+line_list pool_finish(struct pool *pool, int64_t *total);

@@ -1,0 +1,35 @@
+/* Signs: what the words of a single line say about it. */
+#pragma once
+
+#include "base/arena.h"
+
+enum sign {
+	SIGN_VERDICT,  /* the heading of a failure: "error:", "FAIL", "Traceback" */
+	SIGN_CAUSE,    /* what went wrong: "no such file", "undefined reference" */
+	SIGN_TROUBLE,  /* a word that failures use, and other lines too */
+	SIGN_COMPARED, /* expected and actual */
+	SIGN_PLACE,    /* file:line */
+	SIGN_ITEM,     /* an entry of a numbered list */
+	SIGN_FRAME,    /* of a stack trace */
+	SIGN_TALLY,    /* "3 failed" */
+	SIGN_EXIT,     /* a command ended badly */
+	SIGN_CLEAN,    /* "0 errors", "exit code 0" */
+	SIGN_SUMMARY,  /* "10 passed", "finished in" */
+	SIGN_PASS,
+	SIGN_WARNING,
+	SIGN_CHORE,   /* downloading, compiling */
+	SIGN_COMMAND, /* echoed by a shell */
+	SIGN_ADVICE,  /* "re-run with", "see the log" */
+	SIGN_RED,
+	SIGN_COUNT,
+};
+
+#define SIGN(name) (1u << SIGN_##name)
+
+struct signs *signs_new(struct arena *arena);
+/* The quick test, on a line as it came. If false, the line tells of no failure. */
+bool signs_suspect(const struct signs *signs, struct text raw);
+/* A set of SIGN() bits, for a clean and squeezed line without its time stamp. */
+unsigned signs_of(const struct signs *signs, struct text line);
+/* How strongly such a set tells of a failure, from 0 to 1. */
+float signs_heat(unsigned set);
