@@ -6,13 +6,8 @@ HOSTS_CACHE ?= $(BUILD)/hosts
 ONE_HOST := $(if $(filter command line,$(origin HOST)),/test_$(subst -,_,$(HOST)).py)
 
 .PHONY: test-hosts
-test-hosts: all ## test in the real hosts, from npm (Linux); HOST=claude-code picks one
-	HOSTS_CACHE='$(abspath $(HOSTS_CACHE))' BUILD='$(abspath $(BUILD))' \
-		$(PYTHON) -B -m pytest -q -p no:cacheprovider tests/hosts$(ONE_HOST)
-
-# Lets tests/test_activation.py try descriptions that no single host has.
-$(BUILD)/tests/activate: $(BUILD)/obj/tests/activate.o $(ARCHIVE)
-	@mkdir -p $(@D)
-	$(LINK)
--include $(BUILD)/obj/tests/activate.d
-test: $(BUILD)/tests/activate
+test-hosts: ## test in the real hosts, from npm (Linux); HOST=claude-code picks one
+	@scripts/need build test hosts
+	@+$(AFRESH) -s all
+	@HOSTS_CACHE='$(abspath $(HOSTS_CACHE))' BUILD='$(abspath $(BUILD))' \
+		$(PYTEST) tests/hosts$(ONE_HOST)
