@@ -163,6 +163,7 @@ static void answer(struct request *request, const char *name)
 		add_versions(data, "supported");
 		return;
 	}
+	request->server->version = request->version;
 	meet_client(request, json_get(meta, META "clientInfo"));
 	for (size_t i = 0; i < COUNT(methods); i++) {
 		if (strcmp(methods[i].name, name) == 0) {

@@ -9,7 +9,7 @@ struct server {
 	struct workspace workspace;
 	bool usable; /* if not, every call is answered with `fault` */
 	struct error fault;
-	int version; /* the one agreed in `initialize`, as an index */
+	int version; /* the one that the client last spoke, as an index */
 	bool listed; /* whether the tool list has been counted */
 };
 

@@ -179,9 +179,9 @@ bool op_invoke(const struct op *op, struct call *call, struct error *err)
 		struct error failure;
 		if (store_repair(workspace->store, &failure) && op->repeatable) {
 			call->printer->out.len = 0;
+			ok = op->run(call, err);
 			call->warning =
 				"the database was damaged; what could be read was recovered";
-			ok = op->run(call, err);
 		}
 	}
 	if (ok)

@@ -8,9 +8,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from harness import BIN
 
-REPOSITORY = Path(__file__).parents[1]
-BUILD = os.environ.get("BUILD", "build")
 THEIR_HOOK = {"command": "/opt/ctx-capture-plus"}
 
 
@@ -24,9 +23,7 @@ def entries(folder="/opt/bin"):
 
 @pytest.fixture(scope="module")
 def driver():
-    target = f"{BUILD}/tests/activate"
-    subprocess.run(["make", "-s", f"BUILD={BUILD}", target], cwd=REPOSITORY, check=True)
-    return REPOSITORY / target
+    return BIN.parent / "tests/activate"
 
 
 @pytest.fixture
