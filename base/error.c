@@ -14,7 +14,8 @@ static void describe(struct error *err, const char *cause, const char *format, v
 	int len = vsnprintf(err->message, sizeof(err->message), format, args);
 	int room = (int)sizeof(err->message) - len;
 	if (cause && len >= 0 && room > (int)sizeof(": "))
-		snprintf(err->message + len, (size_t)room, ": %.*s", room - (int)sizeof(": "), cause);
+		snprintf(err->message + len, (size_t)room, ": %.*s", room - (int)sizeof(": "),
+		         cause);
 }
 
 void error_fill(struct error *err, enum error_kind kind, const char *format, ...)

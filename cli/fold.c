@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 enum {
-	PIECE = 65536,        /* what a pipe holds */
+	PIECE = 65536,         /* what a pipe holds */
 	SMALLEST_BUDGET = 128, /* the first line, and one more */
 };
 

@@ -20,8 +20,10 @@ static void print_overview(struct printer *printer)
 			struct text rest = text_of(listing->help);
 			struct text name;
 			struct text summary;
-			if (text_split(&rest, ':', &name) && text_is(name, groups[group]) && text_split(&rest, '\n', &summary))
-				printer_printf(printer, COLOUR_NONE, "  %-11s%.*s\n", listing->command->name, TEXT_ARGS(summary));
+			if (text_split(&rest, ':', &name) && text_is(name, groups[group]) &&
+			    text_split(&rest, '\n', &summary))
+				printer_printf(printer, COLOUR_NONE, "  %-11s%.*s\n",
+				               listing->command->name, TEXT_ARGS(summary));
 		}
 	}
 }

@@ -1,6 +1,7 @@
 /* ctx-capture: runs after anything happened. */
 #include "hooks/hook.h"
 
+#include "hooks/result.h"
 #include "ingest/event.h"
 #include "retention/schedule.h"
 #include "store/journal.h"
@@ -33,7 +34,8 @@ static bool capture_compaction(struct hook *hook, struct error *err)
 static bool capture(struct hook *hook, struct error *err)
 {
 	const struct moment *moment = &hook->moment;
-	const struct project *project = &hook->session.project;
+	result_announce_failure(hook);
+	hook_promise(hook);
 	if (!hook_join(hook, err))
 		return false;
 	if (moment->kind == MOMENT_END)
@@ -42,11 +44,7 @@ static bool capture(struct hook *hook, struct error *err)
 		return true;
 	if (moment->kind == MOMENT_COMPACTING || moment->kind == MOMENT_COMPACTED)
 		return capture_compaction(hook, err);
-	if (!event_is_logged(moment))
-		return true;
-	struct record record = event_begin(project, &hook->session);
-	return event_fill(hook->arena, project, moment, &record, err) &&
-	       journal_append(project, &record, err);
+	return !event_is_logged(hook->arena, moment) || result_capture(hook, err);
 }
 
 int main(int argc, char **argv)

@@ -1,25 +1,21 @@
 /* ctx-guard: runs before a tool. */
 #include "hooks/hook.h"
 
-/* More than an agent calls at once. */
-#define CALLS_KEPT 16
-
-/* Lets the server tell which session a call of ours comes from. */
-static bool announce_call(struct hook *hook, struct error *err)
-{
-	if (!session_lock(&hook->session, err))
-		return false;
-	session_claim(&hook->session);
-	if (hook->moment.call.len)
-		session_remember(&hook->session, "calls", hook->moment.call, CALLS_KEPT);
-	return session_unlock(&hook->session, err);
-}
+#include "ingest/fold.h"
 
 static bool guard(struct hook *hook, struct error *err)
 {
-	if (hook->moment.kind != MOMENT_BEFORE_TOOL || hook->moment.tool != TOOL_OURS)
+	const struct moment *moment = &hook->moment;
+	bool may_append = moment->tool == TOOL_SHELL && hook->host->append;
+	if (moment->kind != MOMENT_BEFORE_TOOL || (moment->tool != TOOL_OURS && !may_append))
 		return true;
-	return hook_join(hook, err) && (!hook->settings.enabled || announce_call(hook, err));
+	if (!hook_join(hook, err))
+		return false;
+	if (may_append && hook->settings.enabled &&
+	    fold_wants_failure(hook->arena, moment->subject, &hook->settings, &hook->session))
+		hook->answer.command = hook->host->append(
+			hook->arena, moment, hook->session.project.repository.worktree);
+	return true;
 }
 
 int main(int argc, char **argv)

@@ -16,6 +16,7 @@
 /* For the handlers of faults, which have no other way to know. */
 static const char *program_name;
 static const char *storage_root;
+static struct text promised_reply;
 
 void hook_log_fault(const char *message)
 {
@@ -32,6 +33,7 @@ static void give_up(const char *message)
 	if (!giving_up) {
 		giving_up = true;
 		alarm(1);
+		file_write_fd(STDOUT_FILENO, promised_reply);
 		hook_log_fault(message);
 	}
 	_exit(0);
@@ -59,7 +61,7 @@ static bool read_moment(struct hook *hook, char **argv, struct error *err)
 	/* The payload is read first, so that the host's write succeeds whatever else fails. */
 	hook->moment = (struct moment){.exit_code = EXIT_UNKNOWN,
 	                               .payload = payload_read(hook->arena, STDIN_FILENO, err)};
-	if (!hook->moment.payload || !(hook->root = root_find(hook->arena, err)))
+	if (!hook->moment.payload)
 		return false;
 	hook->host = argv[1] ? host_find(argv[1], err) : host_detect(hook->arena, NULL);
 	if (!hook->host)
@@ -68,16 +70,21 @@ static bool read_moment(struct hook *hook, char **argv, struct error *err)
 	return hook->host->read(hook->arena, argv[1] ? argv[2] : NULL, &hook->moment, err);
 }
 
-static void print_answer(const struct hook *hook)
+static struct text reply_of(const struct hook *hook)
 {
 	struct buf text = {.arena = hook->arena};
 	cJSON *reply = json_new_object(hook->arena);
 	hook->host->answer(&hook->moment, &hook->answer, reply);
-	if (!reply->child)
-		return;
-	json_print(&text, reply);
-	buf_add_char(&text, '\n');
-	file_write_fd(STDOUT_FILENO, buf_text(&text));
+	if (reply->child) {
+		json_print(&text, reply);
+		buf_add_char(&text, '\n');
+	}
+	return buf_text(&text);
+}
+
+void hook_promise(const struct hook *hook)
+{
+	promised_reply = reply_of(hook);
 }
 
 int hook_main(const char *program, char **argv,
@@ -95,12 +102,13 @@ int hook_main(const char *program, char **argv,
 	struct error err;
 	program_name = program;
 	guard_the_host();
-	storage_root = root_find(&arena, &err);
+	storage_root = hook.root = root_find(&arena, &err);
 
 	bool understood = read_moment(&hook, argv, &err);
 	if (!understood || (hook.moment.kind != MOMENT_NONE && !handle(&hook, &err)))
 		hook_log_fault(err.message);
-	if (understood)
-		print_answer(&hook);
+	struct text reply = understood ? reply_of(&hook) : TEXT("");
+	promised_reply.len = 0;
+	file_write_fd(STDOUT_FILENO, reply);
 	return 0;
 }

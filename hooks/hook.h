@@ -12,7 +12,7 @@
 
 struct hook {
 	struct arena *arena;
-	const char *root;
+	const char *root; /* NULL if there is none, which hook_join() reports */
 	const struct host *host;
 	struct moment moment;
 	struct answer
@@ -25,6 +25,8 @@ struct hook {
 
 int hook_main(const char *program, char **argv,
               bool (*handle)(struct hook *hook, struct error *err));
+/* Has the answer so far given even if the hook crashes or runs out of time. */
+void hook_promise(const struct hook *hook);
 /* For a fault after which the hook goes on. */
 void hook_log_fault(const char *message);
 

@@ -4,9 +4,12 @@
 #include "ingest/event.h"
 #include "store/journal.h"
 #include "store/ref.h"
+#include "store/root.h"
 
 /* In a session's state, from a compaction's first sign until the session goes on. */
 #define COMPACTION "compaction"
+/* Of the ids by which the server tells who calls it: more than an agent calls at once. */
+#define CALLS_KEPT 16
 
 static bool goes_on(const struct moment *moment)
 {
@@ -18,6 +21,8 @@ bool hook_join(struct hook *hook, struct error *err)
 {
 	const struct moment *moment = &hook->moment;
 	struct session *session = &hook->session;
+	if (!hook->root)
+		return root_find(hook->arena, err) != NULL;
 	bool known =
 		session_load(hook->arena, hook->root, hook->host->name, moment->session, session);
 	if (!known) {
@@ -31,9 +36,12 @@ bool hook_join(struct hook *hook, struct error *err)
 		return false;
 
 	/* A session may go on in a new process, and a process may turn to another session. */
-	bool claims = !known || moment->kind == MOMENT_START || moment->kind == MOMENT_PROMPT;
+	bool our_call = moment->kind == MOMENT_BEFORE_TOOL && moment->tool == TOOL_OURS;
+	bool claims =
+		!known || our_call || moment->kind == MOMENT_START || moment->kind == MOMENT_PROMPT;
 	bool compacted = goes_on(moment) && json_get(session->state, COMPACTION);
-	if (!hook->settings.enabled || moment->kind == MOMENT_END || (!claims && !compacted))
+	if ((!hook->settings.enabled && !our_call) || moment->kind == MOMENT_END ||
+	    (!claims && !compacted))
 		return true;
 
 	/* The event matters more than the state, so it is captured even if this fails. */
@@ -41,6 +49,10 @@ bool hook_join(struct hook *hook, struct error *err)
 	bool ok = session_lock(session, &failure);
 	if (ok && claims)
 		session_claim(session);
+	if (ok && our_call && moment->call.len)
+		session_remember(session, "calls", moment->call, CALLS_KEPT);
+	if (ok && moment->mode)
+		json_add_string(session->state, "mode", moment->mode);
 	if (ok && compacted)
 		cJSON_DeleteItemFromObjectCaseSensitive(session->state, COMPACTION);
 	if (!ok || !session_unlock(session, &failure))
@@ -61,7 +73,7 @@ bool hook_log_compaction(struct hook *hook, struct error *err)
 		return true;
 	struct record record = event_begin(&session->project, session);
 	struct moment compaction = {.kind = MOMENT_COMPACTING, .exit_code = EXIT_UNKNOWN};
-	return event_fill(hook->arena, &session->project, &compaction, &record, err) &&
+	return event_fill(hook->arena, &session->project, &compaction, &record, NULL, err) &&
 	       journal_append(&session->project, &record, err);
 }
 

@@ -2,7 +2,17 @@
 #include "hosts/claude_code_activation.h"
 #include "hosts/host.h"
 
+#include "hosts/claude_code_append.h"
+
 #include <inttypes.h>
+
+/* The most that the model gets whole, and what it gets of more: a preview, or both ends. */
+enum {
+	SHELL_WHOLE = 30000,
+	MCP_WHOLE = 50000,
+	PREVIEW = 2300,
+	FAILURE_WHOLE = 10040
+};
 
 static const struct event_name events[] = {
 	{"SessionStart", MOMENT_START},
@@ -181,6 +191,22 @@ static void read_tool(struct arena *arena, struct moment *moment)
 		moment->output = output_of(arena, response);
 	if (moment->tool == TOOL_MCP)
 		moment->output_file = saved_reply(arena, moment);
+
+	bool shell = moment->tool == TOOL_SHELL;
+	moment->replaceable = response && (shell || moment->tool == TOOL_MCP) &&
+	                      !json_is_true(response, "isImage") &&
+	                      !json_is_true(response, "interrupted") &&
+	                      !json_string(response, "backgroundTaskId");
+	if (shell)
+		claude_code_read_appended(moment, response);
+	if (moment->failed)
+		moment_measure(moment, FAILURE_WHOLE, FAILURE_WHOLE);
+	else
+		moment_measure(moment,
+		               shell                      ? SHELL_WHOLE
+		               : moment->tool == TOOL_MCP ? MCP_WHOLE
+		                                          : INT64_MAX,
+		               PREVIEW);
 }
 
 static bool read_moment(struct arena *arena, const char *event, struct moment *moment,
@@ -193,6 +219,7 @@ static bool read_moment(struct arena *arena, const char *event, struct moment *m
 	moment->session = json_string(payload, "session_id");
 	moment->cwd = json_string(payload, "cwd");
 	moment->call = json_text(payload, "prompt_id");
+	moment->mode = json_string(payload, "permission_mode");
 	moment->by_subagent = json_string(payload, "agent_id");
 	if (!moment->session)
 		return error_set(err, "the payload of %s has no session_id", moment->event);
@@ -225,11 +252,25 @@ static bool read_moment(struct arena *arena, const char *event, struct moment *m
 
 static void write_answer(const struct moment *moment, const struct answer *answer, cJSON *reply)
 {
-	if (answer->context.len == 0)
+	if (answer->context.len == 0 && answer->output.len == 0 && answer->command.len == 0)
 		return;
 	cJSON *specific = json_add_object(reply, "hookSpecificOutput");
 	json_add_string(specific, "hookEventName", moment->event);
-	json_add_text(specific, "additionalContext", answer->context);
+	if (answer->context.len)
+		json_add_text(specific, "additionalContext", answer->context);
+	if (answer->command.len) {
+		cJSON *input = json_add_copy(specific, "updatedInput",
+		                             json_get(moment->payload, "tool_input"));
+		json_add_text(input, "command", answer->command);
+	}
+	if (answer->output.len && moment->tool == TOOL_SHELL) {
+		cJSON *output = json_add_object(specific, "updatedToolOutput");
+		json_add_text(output, "stdout", answer->output);
+		json_add_string(output, "stderr", "");
+		json_add_bool(output, "interrupted", false);
+	} else if (answer->output.len) {
+		json_add_text(specific, "updatedToolOutput", answer->output);
+	}
 }
 
 const struct host claude_code_host = {
@@ -239,6 +280,7 @@ const struct host claude_code_host = {
 	.read = read_moment,
 	.answer = write_answer,
 	.describe = claude_code_describe,
+	.append = claude_code_append,
 	.call_key = "claudecode/toolUseId",
 	.session_variable = "CLAUDE_CODE_SESSION_ID",
 };

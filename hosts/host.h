@@ -12,6 +12,8 @@
 /* What a hook has to say. Each part may be empty. */
 struct answer {
 	struct text context; /* for the model */
+	struct text output;  /* in place of the tool's */
+	struct text command; /* in place of the one that is about to run */
 };
 
 struct host {
@@ -29,6 +31,14 @@ struct host {
 	void (*answer)(const struct moment *moment, const struct answer *answer, cJSON *reply);
 	/* Says what it needs in order to run us, and whether it is on this machine. */
 	void (*describe)(struct activation *activation);
+
+	/*
+	 * For a host that cannot replace a failure's output: the command, changed so that its
+	 * failure reaches us as a success that `read` sees through; or empty to leave it alone. May
+	 * be NULL.
+	 */
+	struct text (*append)(struct arena *arena, const struct moment *moment,
+	                      const char *worktree);
 
 	/* Where its MCP server learns who calls. Each may be NULL. */
 	const char *call_key; /* the member of `_meta` with the id that hooks get as `call` */

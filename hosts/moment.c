@@ -1,6 +1,7 @@
 #include "hosts/moment.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 /* Hosts put a server's name, in their own ways, before these. */
 static const char *const our_tools[] = {
@@ -67,6 +68,18 @@ void moment_name_tool(struct arena *arena, struct moment *moment, const struct t
 	else if (arguments)
 		json_print(&subject, arguments);
 	moment->subject = text_trim(buf_text(&subject));
+}
+
+void moment_measure(struct moment *moment, int64_t whole, int64_t part)
+{
+	struct stat status;
+	if (moment->output_file && (stat(moment->output_file, &status) != 0 ||
+	                            !S_ISREG(status.st_mode) || status.st_size == 0))
+		moment->output_file = NULL;
+	moment->size = moment->output_file ? status.st_size - (int64_t)moment->file_trailer
+	                                   : (int64_t)moment->output.len;
+	moment->cut = moment->size > whole;
+	moment->offered = moment->cut ? part : moment->size;
 }
 
 struct text moment_content(struct arena *arena, const cJSON *value)

@@ -65,8 +65,19 @@ struct moment {
 	struct text patch;
 	struct text output;      /* or the error */
 	const char *output_file; /* where the host saved the whole of an output that it cut */
+	size_t file_trailer; /* bytes at the end of that file that are ours, not the command's */
 	bool failed;
 	int64_t exit_code; /* EXIT_UNKNOWN unless the host says */
+
+	/* What the host would make of the output without us. */
+	int64_t size;     /* of the whole output */
+	int64_t offered;  /* bytes that the model would get */
+	bool cut;         /* it would get only a part */
+	bool replaceable; /* an answer's `output` would take effect */
+
+	bool appended; /* ctx-guard changed the command, so the host takes it for a success */
+	bool outcome_unknown; /* and our sign of a failure would have been lost */
+	const char *mode;     /* the host's permission mode, "plan" for its plan mode; or NULL */
 };
 
 /* A row of a host's table of events. The table ends with a row that has no name. */
@@ -89,6 +100,12 @@ bool moment_name_event(struct moment *moment, const struct event_name *events, c
  */
 void moment_name_tool(struct arena *arena, struct moment *moment, const struct tool_name *tools,
                       const char *mcp_prefix, const char *name, const cJSON *arguments);
+
+/*
+ * Sets `size`, `offered` and `cut`, for a host that passes `whole` bytes at most, and `part` of
+ * more. Forgets an `output_file` that is not there.
+ */
+void moment_measure(struct moment *moment, int64_t whole, int64_t part);
 
 /* The text of a string, of MCP content blocks, or of an object with either as its "content". */
 struct text moment_content(struct arena *arena, const cJSON *value);

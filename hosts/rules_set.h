@@ -39,6 +39,7 @@ struct rules {
 	const char *root;
 	const char *real_root;
 	const char *cwd;
+	LIST(const cJSON *) settings;
 	rule_list of[RULES_SUBJECTS]; /* allow rules are kept only for Read, and only the user's */
 };
 

@@ -70,7 +70,7 @@ static bool head_is_all(const struct digest *digest)
 static bool shows_failure(const struct digest *digest)
 {
 	bool verdict = false;
-	list_each(line, &digest->lines) {
+	list_each (line, &digest->lines) {
 		if (line->heat >= 0.5F && line->signs & (SIGN(VERDICT) | SIGN(TALLY) | SIGN(EXIT)))
 			verdict = true;
 	}
@@ -92,8 +92,8 @@ static void write_first_line(struct digest *digest, const struct digest_request 
 	           units_size(&arena, digest->size));
 	if (request->ref) {
 		struct ref_name ref = ref_name(request->ref);
-		buf_printf(&line, ", ref %s. Full text: ctx_read, or `context-mode show %s`", ref.text,
-		           ref.text);
+		buf_printf(&line, ", ref %s. Full text: ctx_read, or `context-mode show %s`",
+		           ref.text, ref.text);
 	}
 	digest_add_cut(out, buf_text(&line), budget - 1);
 	buf_add_char(out, '\n');
@@ -109,7 +109,8 @@ static bool write_whole(struct digest *digest, const struct digest_request *requ
 	size_t start = out->len;
 	write_first_line(digest, request, "", budget, out);
 	struct text rest = text_without_bom(buf_text(&digest->head));
-	for (struct text line; rest.len && out->len - start <= budget && text_split(&rest, '\n', &line);) {
+	for (struct text line;
+	     rest.len && out->len - start <= budget && text_split(&rest, '\n', &line);) {
 		digest_clean(line, out);
 		buf_add_char(out, '\n');
 	}
@@ -137,7 +138,8 @@ void digest_write(struct digest *digest, const struct digest_request *request, s
 	if (hidden && write_whole(digest, request, budget, out))
 		return;
 	size_t end = out->len + budget;
-	write_first_line(digest, request, hidden ? ", but the output shows errors" : "", budget, out);
+	write_first_line(digest, request, hidden ? ", but the output shows errors" : "", budget,
+	                 out);
 	digest_choose(digest->lines, failed ? CHOOSE_FAILURE : CHOOSE_SUCCESS, end - out->len, out);
 }
 

@@ -18,9 +18,9 @@ enum {
 	SUMMARY_LINES = 2,
 };
 
-#define REST_SHARE 0.1F     /* of a line's value lies past SHORT_LINE */
+#define REST_SHARE 0.1F      /* of a line's value lies past SHORT_LINE */
 #define NEIGHBOUR_SHARE 0.3F /* of its rank passes to the lines beside it, to keep blocks whole */
-#define ERRORS_FLOOR 0.1F   /* of the best value, below which a line explains nothing */
+#define ERRORS_FLOOR 0.1F    /* of the best value, below which a line explains nothing */
 
 /* The first part of a line, or more of it. */
 struct offer {
@@ -79,8 +79,8 @@ static size_t repeats_after(const struct page *page, size_t i)
 {
 	const struct line *line = &page->lines.items[i];
 	size_t n = 1;
-	while (i + n < page->lines.len && line[n].shape == line->shape && !page->slots[i + n].shown &&
-	       line[n].number == line->number + (int64_t)n)
+	while (i + n < page->lines.len && line[n].shape == line->shape &&
+	       !page->slots[i + n].shown && line[n].number == line->number + (int64_t)n)
 		n++;
 	return n - 1;
 }
@@ -252,7 +252,8 @@ static void write_page(struct page *page, struct buf *out)
 void digest_choose(line_list lines, enum choice choice, size_t budget, struct buf *out)
 {
 	struct arena arena = {0};
-	struct page page = {lines, arena_alloc(&arena, lines.len * sizeof *page.slots), choice, budget};
+	struct page page = {lines, arena_alloc(&arena, lines.len * sizeof *page.slots), choice,
+	                    budget};
 	if (choice != CHOOSE_ERRORS)
 		take_end_and_summary(&page);
 	take_offers(&page, &arena);

@@ -26,7 +26,8 @@ static size_t escape_length(struct text text)
 static bool escape_is_red(struct text code)
 {
 	return text_ends_with(code, "m") &&
-	       (text_contains(code, "31") || text_contains(code, "91") || text_contains(code, "41"));
+	       (text_contains(code, "31") || text_contains(code, "91") ||
+	        text_contains(code, "41"));
 }
 
 static bool is_plain(char c)

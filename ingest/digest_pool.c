@@ -128,14 +128,18 @@ static void judge(struct pool *pool, size_t end)
 		float worth = at < START_LINES ? 1 : worth_of(pool, &entries[at]);
 		if (worth == 0)
 			continue;
-		for (size_t i = at - MIN(at, BEFORE); i <= at + AFTER && i < pool->entries.len; i++) {
+		for (size_t i = at - MIN(at, BEFORE); i <= at + AFTER && i < pool->entries.len;
+		     i++) {
 			float distance = (float)(MAX(i, at) - MIN(i, at));
-			entries[i].worth = MAX(entries[i].worth, worth * AFTER / (AFTER + distance));
+			entries[i].worth =
+				MAX(entries[i].worth, worth * AFTER / (AFTER + distance));
 		}
 	}
 }
 
-enum { GRADES = 256 };
+enum {
+	GRADES = 256
+};
 
 static size_t grade_of(const struct entry *entry)
 {
@@ -180,7 +184,8 @@ static void thin(struct pool *pool)
 				continue;
 			room -= load_of(&entry);
 		}
-		memmove(pool->bytes.data + pool->bytes.len, pool->bytes.data + entry.offset, entry.len);
+		memmove(pool->bytes.data + pool->bytes.len, pool->bytes.data + entry.offset,
+		        entry.len);
 		entry.offset = (uint32_t)pool->bytes.len;
 		pool->bytes.len += entry.len;
 		entries[kept++] = entry;
@@ -244,7 +249,7 @@ line_list pool_finish(struct pool *pool, int64_t *total)
 	/* Cleaning makes no line longer, but for the mark of a cut. */
 	char *texts = arena_resize(pool->arena, NULL, pool->bytes.len + pool->bytes.len / 256 + 1);
 	uint16_t blanks = 0;
-	list_each(entry, &pool->entries) {
+	list_each (entry, &pool->entries) {
 		if (entry > pool->entries.items && entry[-1].number + 1 != entry->number)
 			blanks = 0;
 		struct line line = read_line(pool, entry);

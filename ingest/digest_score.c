@@ -16,7 +16,9 @@ _Static_assert((int)FEATURE_HEAT == (int)SIGN_COUNT, "the first features are the
 #define EXIT_FADE 0.98F
 #define ROUTINE_SIGNS (SIGN(PASS) | SIGN(CHORE) | SIGN(COMMAND) | SIGN(CLEAN))
 
-enum { START_BYTES = 10 }; /* about a word and a half */
+enum {
+	START_BYTES = 10
+}; /* about a word and a half */
 
 struct group {
 	uint32_t key;
@@ -76,7 +78,8 @@ static void add_repeats(struct arena *arena, line_list lines, feature_row *rows)
 		rows[i][FEATURE_NTH_ALIKE] = logf(group_join(shapes, line->shape, i)->count);
 		group_join(starts, start_of(line), i);
 		uint16_t first = group_join(texts, line->hash, i)->first;
-		line->first = text_equals(lines.items[first].text, line->text) ? first : (uint16_t)i;
+		line->first =
+			text_equals(lines.items[first].text, line->text) ? first : (uint16_t)i;
 	}
 	for (size_t i = 0; i < lines.len; i++) {
 		struct line *line = &lines.items[i];
@@ -199,7 +202,7 @@ void digest_score(line_list lines)
 		lines.items[i].value = expf(sum);
 		total += lines.items[i].value;
 	}
-	list_each(line, &lines)
+	list_each (line, &lines)
 		line->value /= total;
 	arena_free(&arena);
 }

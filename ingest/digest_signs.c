@@ -53,7 +53,8 @@ static const struct {
          "<passed in #|<passed,|<passed;|<passing (|<tests run:|<test result:|<finished in>|"
          "<total>|<summary>|<done in #|<built in #|<packages in #|<tests,|<examples,",
          "ran #|tests:|# pass|finished>|successfully>"},
-	{SIGN_PASS, "<PASS>|<PASSED>|✓|✔|√|... ok$|<SUCCESS>|<SKIP|<successfully>|<XFAIL| OK ]|=== RUN",
+	{SIGN_PASS,
+         "<PASS>|<PASSED>|✓|✔|√|... ok$|<SUCCESS>|<SKIP|<successfully>|<XFAIL| OK ]|=== RUN",
          "ok>|[+] |passed>"},
 	{SIGN_WARNING, "warning>|<warn>|<deprecat", "W:"},
 	{SIGN_CHORE,
@@ -184,7 +185,8 @@ static size_t match(const char *p, struct text line, size_t at)
 
 static size_t match_at(const struct pattern *pattern, struct text line, size_t at)
 {
-	return pattern->starts_word && !starts_word(line, at) ? 0 : match(pattern->source, line, at);
+	return pattern->starts_word && !starts_word(line, at) ? 0
+	                                                      : match(pattern->source, line, at);
 }
 
 bool signs_suspect(const struct signs *signs, struct text raw)
@@ -207,7 +209,8 @@ static enum sign in_context(enum sign sign, struct text line, size_t start, size
 		return sign;
 	end -= line.data[end - 1] == ':';
 	size_t after = MAX(match(": #", line, end), match("=#", line, end));
-	if (after && (after == line.len || strchr(",;)", line.data[after]) || line.data[end] == '='))
+	if (after &&
+	    (after == line.len || strchr(",;)", line.data[after]) || line.data[end] == '='))
 		return match(": %", line, end) || match("=%", line, end) ? SIGN_TALLY : SIGN_CLEAN;
 	if (byte_at(line, start - 1) != ' ')
 		return sign;
@@ -217,14 +220,16 @@ static enum sign in_context(enum sign sign, struct text line, size_t start, size
 	bool counted = number < start - 1 && (!number || strchr(" (", line.data[number - 1]));
 	if (counted && sign == SIGN_TROUBLE)
 		return line.data[number] == '0' ? SIGN_CLEAN : SIGN_TALLY;
-	return match("no ", line, start - 3) || match("without ", line, start - 8) ? SIGN_CLEAN : sign;
+	return match("no ", line, start - 3) || match("without ", line, start - 8) ? SIGN_CLEAN
+	                                                                           : sign;
 }
 
 /* "name.c:12" or "name.ts(12," */
 static bool has_place(struct text line)
 {
 	for (size_t i = 3; i + 1 < line.len; i++) {
-		if ((line.data[i] != ':' && line.data[i] != '(') || !ascii_is_digit(line.data[i + 1]))
+		if ((line.data[i] != ':' && line.data[i] != '(') ||
+		    !ascii_is_digit(line.data[i + 1]))
 			continue;
 		size_t stem = i;
 		while (ascii_is_alpha(byte_at(line, stem - 1)))

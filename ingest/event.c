@@ -2,11 +2,9 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/redact.h"
+#include "ingest/output.h"
+#include "ingest/programs.h"
 #include "store/ref.h"
-
-/* Some ten lines of an error. */
-#define EXCERPT_SIZE 600
 
 struct record event_begin(const struct project *project, const struct session *session)
 {
@@ -18,18 +16,17 @@ struct record event_begin(const struct project *project, const struct session *s
 	};
 }
 
-static bool runs_us(const struct moment *moment)
+static struct command_view view_if_ours(struct arena *arena, const struct moment *moment)
 {
-	struct text rest = text_trim(moment->subject);
-	struct text program;
-	return moment->tool == TOOL_SHELL && text_split(&rest, ' ', &program) &&
-	       (text_is(program, "context-mode") || text_ends_with(program, "/context-mode"));
+	if (moment->tool != TOOL_SHELL || !text_contains(moment->subject, "context-mode"))
+		return (struct command_view){0};
+	return programs_view(arena, moment->subject);
 }
 
-bool event_is_logged(const struct moment *moment)
+bool event_is_logged(struct arena *arena, const struct moment *moment)
 {
 	if (moment->kind == MOMENT_AFTER_TOOL)
-		return moment->tool != TOOL_OURS && !runs_us(moment);
+		return moment->tool != TOOL_OURS && !view_if_ours(arena, moment).only_us;
 	return (moment->kind == MOMENT_PROMPT || moment->kind == MOMENT_REPLY) &&
 	       moment->subject.len;
 }
@@ -58,36 +55,16 @@ static enum event_kind kind_of(const struct moment *moment)
 static void write_output(struct body_writer *writer, const struct moment *moment)
 {
 	struct error ignored;
-	struct stat status;
 	int fd = moment->output_file ? file_open(moment->output_file, O_RDONLY, &ignored) : -1;
-	if (fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0)
-		body_write_fd(writer, fd, moment->output_file, &ignored);
+	if (fd >= 0)
+		body_write_fd(writer, fd, moment->size, moment->output_file, &ignored);
 	else
 		body_write(writer, moment->output);
 	file_close(&fd);
 }
 
-static bool fill_output(struct arena *arena, const struct project *project,
-                        const struct moment *moment, struct record *record, struct error *err)
-{
-	struct event *event = &record->event;
-	struct body_writer *writer = body_begin(arena, project);
-	write_output(writer, moment);
-	if (!body_finish(writer, &record->item.body, err))
-		return false;
-	struct ref_name name = ref_name(event->ref);
-	event->output = record->item.ref = ref_derive((struct text[]){text_of(name.text)}, 1);
-	record->item.source = record_source(arena, moment->subject);
-	if (moment->failed) {
-		event->detail =
-			body_of(arena, text_tail(redact(arena, moment->output), EXCERPT_SIZE));
-		event->flags |= EVENT_EXCERPT;
-	}
-	return true;
-}
-
 bool event_fill(struct arena *arena, const struct project *project, const struct moment *moment,
-                struct record *record, struct error *err)
+                struct record *record, struct digest **digest, struct error *err)
 {
 	struct event *event = &record->event;
 	*event = (struct event){
@@ -111,8 +88,14 @@ bool event_fill(struct arena *arena, const struct project *project, const struct
 		event->detail = body_of(arena, moment->failed ? moment->output : moment->patch);
 		return true;
 	}
-	return (moment->output.len == 0 && !moment->output_file) ||
-	       fill_output(arena, project, moment, record, err);
+	if ((moment->output.len == 0 && !moment->output_file) ||
+	    view_if_ours(arena, moment).runs_us)
+		return true;
+	struct output *output = output_begin(arena, project, digest || moment->failed);
+	write_output(output->writer, moment);
+	if (digest)
+		*digest = output->digest;
+	return output_finish(output, moment->subject, record, err);
 }
 
 void event_fill_note(struct arena *arena, const char *source, struct text text,

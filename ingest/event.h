@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hosts/moment.h"
+#include "ingest/digest.h"
 #include "store/record.h"
 #include "store/session.h"
 
@@ -9,10 +10,11 @@
 struct record event_begin(const struct project *project, const struct session *session);
 
 /* Whether the log takes this moment. It never takes what our own tools and commands replied. */
-bool event_is_logged(const struct moment *moment);
-/* Fills in the event of a moment that is logged, and its output's item. */
+bool event_is_logged(struct arena *arena, const struct moment *moment);
+/* Fills in the event of a moment that is logged, and its output's item. If `digest` is given, it is
+ * set to that of the output, if there is one. */
 bool event_fill(struct arena *arena, const struct project *project, const struct moment *moment,
-                struct record *record, struct error *err);
+                struct record *record, struct digest **digest, struct error *err);
 /* Fills in an item that has no event. The same text in the same session gives the same ref. */
 void event_fill_note(struct arena *arena, const char *source, struct text text,
                      struct record *record);

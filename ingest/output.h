@@ -22,4 +22,5 @@ struct output *output_begin(struct arena *arena, const struct project *project, 
  * or not kept, and for a failure the excerpt, which needs the digest. The item's body has the
  * output's measures in any case. If this fails, the event can still be logged without the item.
  */
-bool output_finish(struct output *output, struct text source, struct record *record, struct error *err);
+bool output_finish(struct output *output, struct text source, struct record *record,
+                   struct error *err);

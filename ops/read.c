@@ -1,5 +1,6 @@
 #include "ops/op.h"
 
+#include "ingest/fold.h"
 #include "report/readback.h"
 
 static const struct param params[] = {
@@ -18,8 +19,11 @@ static bool run(struct call *call, struct error *err)
 	struct store *store = call_store(call, err);
 	if (!store || !readback_print(store, &readback, call->printer, err))
 		return false;
-	if (readback.is_item)
-		call->read_back = readback.ref;
+	if (!readback.is_item)
+		return true;
+	call->read_back = readback.ref;
+	if (!call->workspace->looking && call_session(call))
+		fold_note_read(&call->session, readback.ref, readback.shown);
 	return true;
 }
 

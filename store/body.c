@@ -40,7 +40,8 @@ static void add_block(struct body_writer *writer, struct text text)
 {
 	struct body *body = &writer->body;
 	body->size += (int64_t)text.len;
-	body->lines += (int64_t)(writer->discards ? text_count(text, '\n') : block_pack(&writer->blocks, text));
+	body->lines += (int64_t)(writer->discards ? text_count(text, '\n')
+	                                          : block_pack(&writer->blocks, text));
 	hash_extend(&body->hash, text);
 }
 
@@ -139,13 +140,17 @@ void body_write(struct body_writer *writer, struct text piece)
 	}
 }
 
-bool body_write_fd(struct body_writer *writer, int fd, const char *name, struct error *err)
+bool body_write_fd(struct body_writer *writer, int fd, int64_t most, const char *name,
+                   struct error *err)
 {
 	struct buf piece = {.arena = writer->arena};
-	ssize_t got;
-	for (; (got = file_read_some(fd, PIECE_SIZE, &piece)) > 0; piece.len = 0)
+	ssize_t got = 0;
+	while (most > 0 && (got = file_read_some(fd, MIN((size_t)most, PIECE_SIZE), &piece)) > 0) {
 		body_write(writer, buf_text(&piece));
-	return got == 0 || error_errno(err, "cannot read %s", name);
+		most -= got;
+		piece.len = 0;
+	}
+	return got >= 0 || error_errno(err, "cannot read %s", name);
 }
 
 static void keep_tail(struct body_writer *writer)

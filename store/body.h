@@ -36,7 +36,8 @@ void body_watch(struct body_writer *writer, void (*watch)(void *watcher, struct 
 /* For a text that is only watched and measured: its blocks are not made. */
 void body_discard(struct body_writer *writer);
 void body_write(struct body_writer *writer, struct text piece);
-/* Writes all that a descriptor gives. */
-bool body_write_fd(struct body_writer *writer, int fd, const char *name, struct error *err);
+/* Writes what a descriptor gives, up to `most` bytes. */
+bool body_write_fd(struct body_writer *writer, int fd, int64_t most, const char *name,
+                   struct error *err);
 /* The watcher has seen the whole text even if this fails. */
 bool body_finish(struct body_writer *writer, struct body *body, struct error *err);

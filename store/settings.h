@@ -14,6 +14,10 @@ struct settings {
 	int64_t project_days;
 	bool guidance;
 	bool brief;
+	bool fold;
+	bool append;
+	string_list fold_always;
+	string_list fold_never;
 };
 
 enum setting_type {

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from harness import REF
 from mock_model import Call, Say, strings
 
 HOST = "claude-code"
@@ -131,3 +132,42 @@ def test_after_uninstall_nothing_of_ours_runs(claude):
     claude.cli("uninstall")
     assert "ctx_search" not in prompt(claude, "Hello", DONE).turns[0].text
     assert claude.log() == []
+
+
+MAKEFILE = """test:
+\t@seq -f 'ok %g - one of the many checks that pass' 25000
+\t@echo 'ledger.c:41: error: the balance is off by one'
+\t@seq -f 'ok %g - one of the later checks that pass' 25000
+\t@exit 1
+"""
+
+
+def only_make(rig, *steps):
+    rig.write("project/Makefile", MAKEFILE)
+    return rig.run("-p", "Run the tests", "--permission-mode", "default",
+                   "--allowedTools", "Bash(make *)", steps=[*steps, DONE])
+
+
+def test_a_large_failure_arrives_as_a_digest_whose_ref_reads_back(claude):
+    def read_around(request):
+        return ours("ctx_read", ref=REF.search(request.results[-1])[0], lines="25000:25002")
+
+    run = only_make(claude, Call("Bash", {"command": "make test"}), read_around)
+    digest = run.turns[1].results[-1]
+    assert "failed" in digest.split("\n")[0] and len(digest.encode()) <= 4096
+    assert "the balance is off by one" in digest
+    assert "many checks that pass\nledger.c:41: error: the balance is off by one\nok 1 " in run.result
+    command, = claude.log("--kind", "command")
+    assert (command["text"], command["failed"]) == ("make test", True)
+    assert "exit_code" not in command
+
+
+def test_a_small_failure_says_that_it_failed(claude):
+    result = only_make(claude, Call("Bash", {"command": "make nothing"})).result
+    assert result.startswith("[command failed]") and "No rule to make target" in result
+
+
+def test_appending_approves_nothing(claude):
+    claude.write("project/build.sh", "touch ran\n")
+    only_make(claude, Call("Bash", {"command": "sh build.sh"}))
+    assert not (claude.project / "ran").exists()

@@ -1,0 +1,112 @@
+#include "hosts/claude_code_append.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "hosts/rules.h"
+#include "store/record.h"
+
+#include <unistd.h>
+
+#define SIGN "[command failed]"
+/* With `$?` in it, the echo would need an approval of its own. */
+#define ECHO "echo \"" SIGN "\""
+#define APPENDIX " || " ECHO
+/* How much a process that the command left behind may have printed after the sign. */
+#define STRAGGLERS_MAX 4096
+
+/* A rule that spells out a whole list of commands would no longer match once we add to it. */
+static bool allows_a_list(const cJSON *settings)
+{
+	const cJSON *rule;
+	const cJSON *allowed = json_get(json_get(settings, "permissions"), "allow");
+	cJSON_ArrayForEach (rule, allowed)
+		if (text_contains(json_as_text(rule), "&&") ||
+		    text_contains(json_as_text(rule), ";"))
+			return true;
+	return false;
+}
+
+static bool has_own_failure_hook(const cJSON *settings)
+{
+	const cJSON *group;
+	const cJSON *handler;
+	const cJSON *groups = json_get(json_get(settings, "hooks"), "PostToolUseFailure");
+	cJSON_ArrayForEach (group, groups) {
+		const cJSON *handlers = json_get(group, "hooks");
+		cJSON_ArrayForEach (handler, handlers)
+			if (!text_contains(json_text(handler, "command"), "ctx-capture"))
+				return true;
+	}
+	return false;
+}
+
+struct text claude_code_append(struct arena *arena, const struct moment *moment,
+                               const char *worktree)
+{
+	const struct text untouched = {0};
+	struct text command = moment->subject;
+	if (json_is_true(json_get(moment->payload, "tool_input"), "run_in_background") ||
+	    text_contains(command, SIGN))
+		return untouched;
+
+	struct error ignored;
+	const char *started_in = process_variable(arena, "CLAUDE_PROJECT_DIR");
+	const struct rules *rules = rules_load(
+		arena, started_in && started_in[0] == '/' ? started_in : worktree, NULL, &ignored);
+	if (!rules || !rules_check_shell(rules, command, &ignored) ||
+	    !rules_check_shell(rules, TEXT(ECHO), &ignored))
+		return untouched;
+	bool is_list = text_contains(command, "&&") || text_contains(command, ";");
+	const cJSON *settings;
+	for (size_t i = 0; (settings = rules_settings(rules, i)); i++)
+		if (has_own_failure_hook(settings) || (is_list && allows_a_list(settings)))
+			return untouched;
+
+	struct buf changed = {.arena = arena};
+	buf_add(&changed, command);
+	buf_add_string(&changed, APPENDIX);
+	return buf_text(&changed);
+}
+
+/* Looks for the sign at the end of an output, and gives how many bytes there are only ours. */
+static size_t find_sign(struct text output, bool *failed)
+{
+	struct text end = text_tail(output, STRAGGLERS_MAX);
+	size_t own = text_ends_with(end, SIGN "\n") ? sizeof(SIGN)
+	             : text_ends_with(end, SIGN)    ? sizeof(SIGN) - 1
+	                                            : 0;
+	*failed |= own || text_contains(end, SIGN "\n");
+	return own;
+}
+
+static void read_saved_end(struct moment *moment, int64_t expected_size)
+{
+	struct error ignored;
+	char end[STRAGGLERS_MAX];
+	int fd = file_open(moment->output_file, O_RDONLY, &ignored);
+	off_t size = fd < 0 ? -1 : lseek(fd, 0, SEEK_END);
+	size_t len = (size_t)MIN(MAX(size, 0), (off_t)sizeof(end));
+	bool read = size > 0 && file_read_at(fd, size - (off_t)len, end, len);
+	file_close(&fd);
+	if (read)
+		moment->file_trailer = find_sign((struct text){end, len}, &moment->failed);
+	moment->outcome_unknown = !moment->failed && (!read || size < expected_size);
+}
+
+void claude_code_read_appended(struct moment *moment, const cJSON *response)
+{
+	if (!text_ends_with(moment->subject, APPENDIX))
+		return;
+	moment->subject.len -= sizeof(APPENDIX) - 1;
+	if (!moment->replaceable)
+		return;
+	moment->appended = true;
+	if (moment->output_file)
+		read_saved_end(moment, json_int(response, "persistedOutputSize", 0));
+	else if (json_string(response, "stderr"))
+		find_sign(json_text(response, "stdout"), &moment->failed);
+	if (!moment->output_file)
+		moment->output.len -= find_sign(moment->output, &moment->failed);
+	if (moment->failed || moment->outcome_unknown)
+		moment->exit_code = EXIT_UNKNOWN;
+}

@@ -1,0 +1,52 @@
+#include "ingest/output.h"
+
+#include "store/ref.h"
+
+/* Some ten lines of an error. */
+#define EXCERPT_SIZE 600
+
+static void watch(void *watcher, struct text piece)
+{
+	struct output *output = watcher;
+	if (output->digest)
+		digest_feed(output->digest, piece);
+	if (output->watch)
+		output->watch(output->watcher, piece);
+}
+
+struct output *output_begin(struct arena *arena, const struct project *project, bool digested)
+{
+	struct output *output = arena_alloc(arena, sizeof(*output));
+	*output = (struct output){
+		.arena = arena,
+		.writer = body_begin(arena, project),
+		.digest = digested ? digest_new(arena) : NULL,
+		.stored = project != NULL,
+	};
+	body_watch(output->writer, watch, output);
+	if (!project)
+		body_discard(output->writer);
+	return output;
+}
+
+bool output_finish(struct output *output, struct text source, struct record *record,
+                   struct error *err)
+{
+	struct event *event = &record->event;
+	struct item *item = &record->item;
+	bool ok = body_finish(output->writer, &item->body, err);
+	if (item->body.cut)
+		event->flags |= EVENT_CUT;
+	if (ok && output->stored && item->body.size) {
+		struct ref_name name = ref_name(event->ref);
+		event->output = item->ref = ref_derive((struct text[]){text_of(name.text)}, 1);
+		item->source = record_source(output->arena, source);
+	}
+	if (output->digest && (event->flags & EVENT_FAILED)) {
+		struct buf excerpt = {.arena = output->arena};
+		digest_write_errors(output->digest, EXCERPT_SIZE, &excerpt);
+		event->detail = body_of(output->arena, buf_text(&excerpt));
+		event->flags |= EVENT_EXCERPT;
+	}
+	return ok;
+}
