@@ -21,7 +21,9 @@ GENERATED := $(EMBEDDED:%=$(BUILD)/gen/%.h) $(BUILD)/gen/build.h $(BUILD)/gen/cl
 ARCHIVE := $(BUILD)/libcontext-mode.a
 BINARIES := $(PROGRAMS:%=$(BUILD)/bin/%)
 
-PACKAGES := libcjson libzstd libxxhash sqlite3 libgit2
+PACKAGES := libcjson libzstd libxxhash sqlite3 libutf8proc libgit2 libcurl gumbo
+# Loaded on first use, as PACKAGE:LIBRARY. Each gets a LIBRARY_SONAME in build.h.
+LAZY := libgit2:git2 libcurl:curl gumbo:gumbo
 PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
 OUR_CFLAGS = -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -I. -I$(BUILD)/gen $(PACKAGE_CFLAGS) \
@@ -29,9 +31,11 @@ OUR_CFLAGS = -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -I. -I$(BUILD)/gen $(PACK
 HARDENING ?= -fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fPIE
 
 # A program loads only the libraries that it calls. See base/library.h for the others.
-LIBS = $(shell $(PKG_CONFIG) --libs libcjson libzstd sqlite3) -lm
+LIBS = $(shell $(PKG_CONFIG) --libs libcjson libzstd sqlite3 libutf8proc) -lstemmer -lm
 ifeq ($(shell uname),Darwin)
-OUR_LDFLAGS := -pthread -Wl,-dead_strip -Wl,-dead_strip_dylibs
+# Snowball has no pkg-config file.
+PACKAGE_CFLAGS += -isystem $(shell brew --prefix)/include
+OUR_LDFLAGS := -L$(shell brew --prefix)/lib -pthread -Wl,-dead_strip -Wl,-dead_strip_dylibs
 else
 OUR_LDFLAGS := -pthread -pie -Wl,--gc-sections,--as-needed,-z,relro,-z,now
 endif
@@ -65,8 +69,8 @@ $(BUILD)/obj/%.o: %.c Makefile | $(GENERATED)
 
 $(BUILD)/gen/build.h: VERSION Makefile scripts/soname
 	@mkdir -p $(@D)
-	@{ echo '#define VERSION "$(VERSION)"'; \
-	   echo "#define GIT2_SONAME \"$$(scripts/soname libgit2 git2)\""; } >$@
+	@echo '#define VERSION "$(VERSION)"' >$@
+	@for library in $(LAZY); do scripts/soname $$library >>$@ || exit; done
 
 $(BUILD)/gen/cli/commands.h: cli scripts/list-commands
 	@mkdir -p $(@D)
