@@ -212,19 +212,38 @@ static void read_words(struct scan *scan, size_t at, size_t end, bool resolves, 
 	}
 }
 
-/* Reads what is given to the name before `at`: by a call, or by assignment to a property. */
-static void read_arguments(struct scan *scan, size_t at, struct call *call)
+/*
+ * Reads what is given to the name before `at`: by a call, or by assignment to a
+ * property. Gives the position after that.
+ */
+static size_t read_arguments(struct scan *scan, size_t at, struct call *call)
 {
 	/* Rust's `Command::new(` */
 	if (is_mark(scan, at, ":") && text_is(token_at(scan, at + 2)->text, "new"))
 		at += 3;
+	size_t end = at;
 	if (is_mark(scan, at, "("))
-		read_words(scan, at, token_at(scan, at)->end, true, call);
+		end = token_at(scan, at)->end;
 	else if (is_mark(scan, at, "=") && ascii_is_upper(token_at(scan, at - 1)->text.data[0]))
-		read_words(scan, at, expression_end(scan, at + 1, ",;)}"), true, call);
+		end = expression_end(scan, at + 1, ",;)}");
 	else if (scan->language->bare_calls && token_at(scan, at)->kind != CODE_MARK)
-		read_words(scan, at, expression_end(scan, at, ";)]}"), true, call);
+		end = expression_end(scan, at, ";)]}");
+	read_words(scan, at, end, true, call);
 	end_word(call);
+	return end;
+}
+
+/* Reads the words that are added to a command, up to the next spawn call. */
+static void read_added(struct scan *scan, size_t at, struct call *call)
+{
+	while (at < scan->tokens.len && form_at(scan, at) < 0) {
+		const struct code_token *token = token_at(scan, at++);
+		if (token->kind != CODE_NAME || text_lookup(token->text, adders) < 0)
+			continue;
+		size_t end = read_arguments(scan, at, call);
+		while (at < end && form_at(scan, at) < 0)
+			at++;
+	}
 }
 
 static void judge_text(struct ruling *ruling, struct text source)
@@ -268,17 +287,9 @@ static void judge_words(struct ruling *ruling, shell_words words, enum form form
 static void judge_call(struct scan *scan, size_t at, enum form form)
 {
 	struct call call = {.word.arena = &scan->ruling->arena};
-	read_arguments(scan, ++at, &call);
-	for (; (form == FORM_CHAINED || form == FORM_JOINED) && at < scan->tokens.len &&
-	       form_at(scan, at) < 0;
-	     at++) {
-		const struct code_token *token = token_at(scan, at);
-		if (token->kind == CODE_NAME && text_lookup(token->text, adders) >= 0 &&
-		    is_mark(scan, at + 1, "(=")) {
-			read_arguments(scan, at + 1, &call);
-			at = token_at(scan, at + 1)->end - 1;
-		}
-	}
+	read_arguments(scan, at + 1, &call);
+	if (form == FORM_CHAINED || form == FORM_JOINED)
+		read_added(scan, at + 1, &call);
 	size_t skipped = form == FORM_SECOND && call.words.len && !call.words.items[0].literal;
 	size_t len = call.words.len - skipped;
 	if (call.literals && len)

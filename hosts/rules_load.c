@@ -1,11 +1,14 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
+#include "base/printer.h"
 #include "base/process.h"
 #include "hosts/rules_set.h"
 
 #include <fnmatch.h>
 #include <string.h>
+
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 #ifdef __APPLE__
 #define MANAGED_FOLDER "/Library/Application Support/ClaudeCode"
@@ -37,9 +40,13 @@ struct loader {
 	bool only_managed_allows;
 };
 
-/* The older `prefix:*` means `prefix *`. */
-static struct text command_pattern(struct arena *arena, struct text pattern)
+/* Words are between single spaces, even if pasted from a page. `prefix:*` means `prefix *`. */
+static struct text command_pattern(struct arena *arena, struct text written)
 {
+	char *spaced = arena_string(arena, written);
+	for (char *at = spaced; (at = strstr(at, NO_BREAK_SPACE));)
+		memset(at, ' ', strlen(NO_BREAK_SPACE));
+	struct text pattern = printer_one_line(arena, text_of(spaced), written.len);
 	if (!text_ends_with(pattern, ":*"))
 		return pattern;
 	struct text prefix = text_trim(text_slice(pattern, 0, pattern.len - strlen(":*")));

@@ -1,4 +1,5 @@
 /* Read rules, against the files that shell commands name. */
+#include "base/file.h"
 #include "base/path.h"
 #include "hosts/rules_set.h"
 
@@ -7,8 +8,9 @@
 #include <string.h>
 
 enum {
-	GLOBS_MAX = 64
-}; /* each one lists a folder */
+	GLOBS_MAX = 64,   /* each one lists a folder */
+	FOLDER_MAX = 512, /* every later operand is joined to the folder of a `cd` */
+};
 
 /* All their operands are files to read. */
 static const char *const readers[] = {
@@ -70,16 +72,25 @@ static void judge_matches(struct walk *walk, const char *pattern)
 	globfree(&found);
 }
 
+/* Most of the cost is in resolving links, and a missing file needs none of that. */
+static void judge_in(struct ruling *ruling, const char *folder, const char *path)
+{
+	if (file_exists(path[0] == '/' ? path : path_join(&ruling->arena, folder, path)))
+		ruling_judge_file(ruling, folder, path);
+	else
+		ruling_judge_path(ruling, path_absolute(&ruling->arena, folder, path));
+}
+
 static void judge_operand(struct walk *walk, struct shell_word word)
 {
 	const char *path = path_of(walk, word);
 	const char *start = walk->ruling->rules->cwd;
 	if (!path)
 		return;
-	ruling_judge_file(walk->ruling, walk->folder, path);
+	judge_in(walk->ruling, walk->folder, path);
 	/* The `cd` may have failed, or have ended with its subshell. */
 	if (walk->folder != start)
-		ruling_judge_file(walk->ruling, start, path);
+		judge_in(walk->ruling, start, path);
 	if (!word.literal && strpbrk(path, "*?[{"))
 		judge_matches(walk, path_absolute(&walk->ruling->arena, walk->folder, path));
 }
@@ -112,7 +123,7 @@ static void follow_cd(struct walk *walk, const struct shell_command *command)
 	const char *path =
 		path_of(walk, last > command->program_at ? command->words.items[last] : home);
 	const char *folder = path ? path_absolute(&walk->ruling->arena, walk->folder, path) : NULL;
-	if (folder && strlen(folder) < PATH_MAX)
+	if (folder && strlen(folder) < FOLDER_MAX)
 		walk->folder = folder;
 }
 
