@@ -56,6 +56,19 @@ bool file_is_at(int fd, const char *path)
 	       open_file.st_ino == named.st_ino && open_file.st_dev == named.st_dev;
 }
 
+int64_t file_version(const struct stat *status)
+{
+#ifdef __APPLE__
+	struct timespec modified = status->st_mtimespec, changed = status->st_ctimespec;
+#else
+	struct timespec modified = status->st_mtim, changed = status->st_ctim;
+#endif
+	int64_t facts[] = {status->st_size, modified.tv_sec, modified.tv_nsec, changed.tv_sec,
+	                   changed.tv_nsec};
+	uint64_t hash = hash_text((struct text){(const char *)facts, sizeof(facts)}, 0);
+	return (int64_t)(hash >> 11 | 1);
+}
+
 /* After a failed read or write: whether to try again, having waited if that is what it takes. */
 static bool may_retry(int fd, short event)
 {

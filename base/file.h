@@ -21,6 +21,8 @@ bool file_exists(const char *path);
 bool file_is_folder(const char *path);
 /* Whether `path` still names the file that is open as `fd`. */
 bool file_is_at(int fd, const char *path);
+/* A number that changes whenever the file does. Above 0 and below 2^53, so JSON keeps it. */
+int64_t file_version(const struct stat *status);
 
 /* Adds at most `most` bytes from one read to `out`. Gives their number, 0 at the end, or -1. */
 ssize_t file_read_some(int fd, size_t most, struct buf *out);
