@@ -49,6 +49,7 @@ struct call {
 	int64_t read_back;
 	struct buf hits;
 
+	int64_t started; /* by clock_steady(), for an operation whose progress is time */
 	struct session session;
 	enum {
 		SESSION_UNASKED,
@@ -98,6 +99,9 @@ void call_note_usage(struct call *call, size_t sent);
 
 extern const struct op op_search;
 extern const struct op op_read;
+extern const struct op op_execute;
+extern const struct op op_execute_file;
+extern const struct op op_execute_batch;
 extern const struct op op_log;
 extern const struct op op_purge;
 extern const struct op op_relink;

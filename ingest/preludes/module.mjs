@@ -1,0 +1,2 @@
+import { createRequire as ctxCreateRequire } from "node:module";
+globalThis.require = ctxCreateRequire(process.cwd() + "/");

@@ -1,0 +1,3 @@
+#!/bin/sh
+FILE_CONTENT=$(LC_ALL=C tr -d '\000' <"$FILE_CONTENT_FROM"; echo .);
+FILE_CONTENT=${FILE_CONTENT%.};
