@@ -134,7 +134,8 @@ struct text json_blank_extras(struct arena *arena, struct text text)
 		char c = copy[at];
 		size_t comment = c == '/' ? comment_length(text_from(text, at)) : 0;
 		for (size_t i = at; i < at + comment; i++)
-			copy[i] = ascii_is_space(copy[i]) ? copy[i] : (char)' ';
+			if (!ascii_is_space(copy[i]))
+				copy[i] = ' ';
 		if (comment || ascii_is_space(c)) {
 			at += MAX(comment, 1);
 			continue;

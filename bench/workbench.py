@@ -53,8 +53,8 @@ class Workbench:
                               check=True, stdout=subprocess.PIPE).stdout
 
     def payload(self, event: str, **fields: Any) -> bytes:
-        return json.dumps({"session_id": "bench", "cwd": str(self.project), "tool_use_id": "@ROUND@",
-                           "hook_event_name": event, **fields}).encode()
+        return json.dumps({"session_id": "bench", "cwd": str(self.project),
+                           "tool_use_id": "@ROUND@", "hook_event_name": event, **fields}).encode()
 
     def command(self, command: str, output: bytes, **more: str) -> bytes:
         response = {"stdout": output.decode(errors="replace"), "stderr": "", **more}
@@ -74,7 +74,8 @@ class Workbench:
 
     def settle(self) -> None:
         """Waits for the background programs that work here."""
-        while bytes(self.home) + b"/.context-mode" in subprocess.check_output(["ps", "-Awwo", "args"]):
+        root = bytes(self.home / ".context-mode")
+        while root in subprocess.check_output(["ps", "-Awwo", "args"]):
             time.sleep(0.05)
 
     def time(self, rounds: int, *subjects: Subject) -> list[Timing]:

@@ -55,7 +55,8 @@ def test_a_saved_output_reads_back_byte_for_byte(world, size):
 
 
 def test_an_overlong_output_keeps_its_start_and_end(world):
-    world.saved_command("cat big", b"first\n" + (b"filler line " * 9 + b"\n") * 1_250_000 + b"last\n")
+    filler = (b"filler line " * 9 + b"\n") * 1_250_000
+    world.saved_command("cat big", b"first\n" + filler + b"last\n")
     event, = world.log()
     text = world.cli("show", event["output"]).stdout
     assert event["cut"] and len(text) <= 128_000_000

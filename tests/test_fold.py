@@ -103,7 +103,7 @@ def test_a_ref_from_a_second_delivery_works_too(world):
     assert world.show(REF.search(digests[1])[0]) == LOG and len(world.log()) == 1
 
 
-@pytest.mark.parametrize("command", ["make test", "cd a && CI=1 npm test 2>&1", "cd a; pytest 'x y'"])
+@pytest.mark.parametrize("command", ["make test", "cd a && A=1 npm t 2>&1", "cd a; pytest 'x y'"])
 def test_builds_and_tests_get_the_appendix(world, command):
     assert rewritten(world, command) == command + APPENDIX
 
@@ -153,7 +153,8 @@ def test_a_small_appended_failure_is_shown_whole_under_a_first_line_that_says_so
 
 
 def test_a_large_appended_failure_is_a_digest_with_the_cause(world):
-    digest = shown(world.saved_command("make" + APPENDIX, (FAILURE + LOG * 50 + SIGN + "\n").encode()))
+    output = FAILURE + LOG * 50 + SIGN + "\n"
+    digest = shown(world.saved_command("make" + APPENDIX, output.encode()))
     assert "failed" in digest.split("\n")[0] and "expected ';'" in digest
     assert len(digest.encode()) <= 4096
     assert world.show(world.log()[0]["output"]) == FAILURE + LOG * 50
@@ -171,8 +172,8 @@ def test_a_failure_says_so_even_when_storing_fails(world, fault):
         world.cli("config", "enabled", "false")
     elif fault == "file size":
         more["preexec_fn"] = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
-    payload = world.payload("PostToolUse", tool_name="Bash", tool_input={"command": "make" + APPENDIX},
-                            tool_response={"stdout": LOG + SIGN})
+    payload = world.payload("PostToolUse", tool_name="Bash", tool_response={"stdout": LOG + SIGN},
+                            tool_input={"command": "make" + APPENDIX})
     assert shown(world.send(payload, **more)) == SIGN + "\n" + LOG
 
 

@@ -75,7 +75,8 @@ def test_an_id_comes_back_exactly(world, id):
 
 def test_a_batch_gets_a_batch(world):
     server = world.server(version="2025-03-26")
-    server.write([{"jsonrpc": "2.0", "method": "ping", **more} for more in ({"id": 7}, {}, {"id": 8})])
+    ping = {"jsonrpc": "2.0", "method": "ping"}
+    server.write([{**ping, "id": 7}, ping, {**ping, "id": 8}])
     assert [response["id"] for response in server.read()] == [7, 8]
 
 

@@ -56,7 +56,7 @@ def test_a_wrong_range_is_explained(world, ref, args, status, message):
     assert message in world.cli("show", ref, *args, status=status).err
 
 
-@pytest.mark.parametrize("ref, message", [("../../x", "not a ref"), ("0" * 11 + "1", "not in this")])
+@pytest.mark.parametrize("ref, message", [("../x", "not a ref"), ("0" * 11 + "1", "not in this")])
 def test_an_unknown_ref_is_explained(world, ref, message):
     assert message in world.cli("show", ref, status=1).err
 

@@ -26,7 +26,8 @@ FIELDS = {
 
 def stored(world):
     world.settle()
-    return b"\n".join(unpacked(path.read_bytes()) for path in world.root.rglob("*") if path.is_file())
+    files = [path for path in world.root.rglob("*") if path.is_file()]
+    return b"\n".join(unpacked(path.read_bytes()) for path in files)
 
 
 def read_back(world, text):

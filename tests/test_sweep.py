@@ -115,7 +115,8 @@ def test_what_is_not_ours_is_left_alone(world):
     outside = world.folder / "outside"
     outside.mkdir()
     theirs = [world.root / "projects/theirs-0123456789abcdef/context.db", outside / "file",
-              world.root / "sessions/0123.db", world.root / "sessions/notes", world.root / "content/a"]
+              world.root / "sessions/0123.db", world.root / "sessions/notes",
+              world.root / "content/a"]
     for path in theirs:
         path.parent.mkdir(exist_ok=True)
         path.write_text("{}")

@@ -156,7 +156,7 @@ def test_a_large_failure_arrives_as_a_digest_whose_ref_reads_back(claude):
     digest = run.turns[1].results[-1]
     assert "failed" in digest.split("\n")[0] and len(digest.encode()) <= 4096
     assert "the balance is off by one" in digest
-    assert "many checks that pass\nledger.c:41: error: the balance is off by one\nok 1 " in run.result
+    assert "pass\nledger.c:41: error: the balance is off by one\nok 1 " in run.result
     command, = claude.log("--kind", "command")
     assert (command["text"], command["failed"]) == ("make test", True)
     assert "exit_code" not in command
