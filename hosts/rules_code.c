@@ -183,6 +183,15 @@ static size_t take_binding(struct scan *scan, struct text name)
 	return 0;
 }
 
+/* Punctuation, C's final NULL, and a name that only leads to another or to a list: `vec![`. */
+static bool adds_nothing(const struct scan *scan, size_t at)
+{
+	const struct code_token *token = token_at(scan, at);
+	if (token->kind != CODE_NAME)
+		return token->kind == CODE_MARK;
+	return is_mark(scan, at + 1, ".[{!") || text_is(token->text, "NULL");
+}
+
 /* Reads the tokens in a range as words. Lists are flattened, and options are left out. */
 static void read_words(struct scan *scan, size_t at, size_t end, bool resolves, struct call *call)
 {
@@ -191,7 +200,7 @@ static void read_words(struct scan *scan, size_t at, size_t end, bool resolves, 
 		size_t value;
 		if (code_is_mark(token, ",")) {
 			end_word(call);
-		} else if (token->kind == CODE_MARK) {
+		} else if (adds_nothing(scan, at)) {
 			continue;
 		} else if (token->kind != CODE_NAME) {
 			add_literal(call, token);
@@ -201,8 +210,6 @@ static void read_words(struct scan *scan, size_t at, size_t end, bool resolves, 
 		} else if (is_mark(scan, at + 1, "(")) {
 			bool makes_list = text_lookup(token->text, list_makers) >= 0;
 			at = makes_list ? at : token_at(scan, at + 1)->end - 1;
-		} else if (is_mark(scan, at + 1, ".[{!") || text_is(token->text, "NULL")) {
-			continue;
 		} else if (resolves && (value = take_binding(scan, token->text))) {
 			read_words(scan, value, expression_end(scan, value, ",;)]}"), false, call);
 		} else {

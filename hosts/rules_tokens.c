@@ -44,7 +44,7 @@ bool code_is_mark(const struct code_token *token, const char *marks)
 
 static char byte_at(const struct lexer *lexer, size_t at)
 {
-	return at < lexer->rest.len ? lexer->rest.data[at] : '\0';
+	return (char)(at < lexer->rest.len ? lexer->rest.data[at] : '\0');
 }
 
 static struct text take(struct lexer *lexer, size_t len)
@@ -91,8 +91,9 @@ static struct text unescape(struct arena *arena, struct text text)
 	for (size_t i = 0; i < text.len; i++) {
 		bool known =
 			text.data[i] == '\\' && i + 1 < text.len && is_in(names, text.data[i + 1]);
-		buf_add_char(&out,
-		             known ? bytes[strchr(names, text.data[i + 1]) - names] : text.data[i]);
+		const char *byte =
+			known ? &bytes[strchr(names, text.data[i + 1]) - names] : &text.data[i];
+		buf_add_char(&out, *byte);
 		i += known;
 	}
 	return buf_text(&out);

@@ -47,7 +47,7 @@ static inline bool shell_at_end(const struct shell_parser *p)
 /* The byte so far ahead, or 0 past the end. */
 static inline char shell_peek(const struct shell_parser *p, size_t ahead)
 {
-	return p->at + ahead < p->source.len ? p->source.data[p->at + ahead] : '\0';
+	return (char)(p->at + ahead < p->source.len ? p->source.data[p->at + ahead] : '\0');
 }
 
 /* shell_scan.c: tokens, limits and heredocs. */

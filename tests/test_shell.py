@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from harness import BIN
+from harness import BIN, public_data
 
 
 def parse_all(scripts):
@@ -161,3 +161,15 @@ def test_damaged_scripts_are_parsed_to_some_end():
     parses = parse_all(scripts)
     assert len(parses) == len(scripts)
     assert all(parsed["certain"] for parsed in parses if parsed["appendable"])
+
+
+def test_real_commands_are_certain_exactly_when_bash_accepts_them():
+    lines = [line for folder in ("shell", "claude-code")
+             for path in public_data(f"sessions/{folder}").iterdir()
+             for line in path.read_bytes().splitlines()]
+    inputs = [json.loads(line).get("tool_input") or {} for line in lines]
+    scripts = sorted({each["command"] for each in inputs if each.get("command")})
+    assert len(scripts) > 1000
+    for script, parsed in zip(scripts, parse_all(scripts)):
+        check = subprocess.run(["bash", "-n"], input=script.encode(), capture_output=True)
+        assert parsed["certain"] == (check.returncode == 0), script
