@@ -17,7 +17,8 @@ SOURCES := $(wildcard $(LAYERS:%=%/*.c) $(LAYERS:%=%/*/*.c))
 HEADERS := $(wildcard $(LAYERS:%=%/*.h) $(LAYERS:%=%/*/*.h))
 EMBEDDED := $(filter-out %.c %.h,$(wildcard $(LAYERS:%=%/*.*) $(LAYERS:%=%/*/*.*)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o)
-GENERATED := $(EMBEDDED:%=$(BUILD)/gen/%.h) $(BUILD)/gen/build.h $(BUILD)/gen/cli/commands.h
+GENERATED := $(EMBEDDED:%=$(BUILD)/gen/%.h) $(BUILD)/gen/build.h $(BUILD)/gen/cli/commands.h \
+	$(BUILD)/gen/hosts/list.h
 ARCHIVE := $(BUILD)/libcontext-mode.a
 BINARIES := $(PROGRAMS:%=$(BUILD)/bin/%)
 
@@ -75,6 +76,10 @@ $(BUILD)/gen/build.h: VERSION Makefile scripts/soname
 $(BUILD)/gen/cli/commands.h: cli scripts/list-commands
 	@mkdir -p $(@D)
 	@scripts/list-commands >$@
+
+$(BUILD)/gen/hosts/list.h: $(sort $(dir $(wildcard hosts/*/*.c))) scripts/list-hosts
+	@mkdir -p $(@D)
+	@scripts/list-hosts >$@
 
 $(BUILD)/gen/%.h: % scripts/embed
 	@mkdir -p $(@D)

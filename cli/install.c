@@ -2,7 +2,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "cli/command.h"
-#include "hosts/host.h"
+#include "hosts/activation.h"
 #include "store/root.h"
 
 static const struct {
@@ -69,9 +69,7 @@ static bool apply_to_hosts(struct invocation *invocation, enum activation_goal g
 	struct buf failures = {.arena = arena};
 	bool any = false;
 	for (const struct host *const *host = hosts; *host; host++) {
-		struct activation activation = {
-			.arena = arena, .host = (*host)->name, .root = root};
-		(*host)->describe(&activation);
+		struct activation activation = activation_of(arena, *host, root);
 		if (!is_chosen(&invocation->operands, *host, activation.found))
 			continue;
 		any = true;

@@ -12,6 +12,7 @@
  */
 #pragma once
 
+#include "hosts/host.h"
 #include "hosts/settings_merge.h"
 
 /* Every file of our own holds these words. One without them is never replaced or removed. */
@@ -33,7 +34,13 @@ struct activation {
 	string_list notes; /* what the user must know or do after installing */
 };
 
+/* What a host needs in order to run us, and whether it is on this machine. HOME must be set. */
+struct activation activation_of(struct arena *arena, const struct host *host, const char *root);
+
 /* Describing. A host's description only reads. */
+
+#define DECLARE_DESCRIBE(name) void name##_describe(struct activation *activation);
+EACH_ACTIVATION(DECLARE_DESCRIBE)
 
 /* The host's folder: the one that `variable` names, or else `fallback` below the home folder. */
 const char *activation_folder(struct activation *activation, const char *variable,

@@ -6,12 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-extern const struct host claude_code_host;
-
-const struct host *const hosts[] = {
-	&claude_code_host,
-	NULL,
-};
+#define ROW(name) &name##_host,
+const struct host *const hosts[] = {EACH_HOST(ROW) NULL};
 
 const struct host *host_find(const char *name, struct error *err)
 {

@@ -1,12 +1,15 @@
 /*
  * Hosts: the agent programs that call our hooks and server.
  *
- * All that differs between them is behind this interface. To add one, write its
- * file and add a row to the table in host.c.
+ * All that differs between them is in their folders here. The build finds a host
+ * by these files in hosts/NAME/, and each program links only those that it needs:
+ *
+ *	host.c          NAME_host: payloads and replies, as below
+ *	activation.c    NAME_describe(): see activation.h
  */
 #pragma once
 
-#include "hosts/activation.h"
+#include "hosts/list.h"
 #include "hosts/moment.h"
 
 /* What a hook has to say. Each part may be empty. */
@@ -14,6 +17,7 @@ struct answer {
 	struct text context; /* for the model */
 	struct text output;  /* in place of the tool's */
 	struct text command; /* in place of the one that is about to run */
+	struct text refusal; /* why the tool that is about to run must not */
 };
 
 struct host {
@@ -29,8 +33,8 @@ struct host {
 	             struct error *err);
 	/* Fills in the hook's reply. If it stays empty, nothing is printed. */
 	void (*answer)(const struct moment *moment, const struct answer *answer, cJSON *reply);
-	/* Says what it needs in order to run us, and whether it is on this machine. */
-	void (*describe)(struct activation *activation);
+	/* Whether it enforces the rules in Claude Code's settings files. If not, ctx-guard does. */
+	bool obeys_rules;
 
 	/*
 	 * For a host that cannot replace a failure's output: the command, changed so that its
@@ -44,6 +48,9 @@ struct host {
 	const char *call_key; /* the member of `_meta` with the id that hooks get as `call` */
 	const char *session_variable; /* in the environment */
 };
+
+#define DECLARE_HOST(name) extern const struct host name##_host;
+EACH_HOST(DECLARE_HOST)
 
 /* Ends with NULL. */
 extern const struct host *const hosts[];

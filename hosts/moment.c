@@ -61,6 +61,8 @@ void moment_name_tool(struct arena *arena, struct moment *moment, const struct t
 		moment->subject = named;
 		return;
 	}
+	if (tools->kind == TOOL_WEB)
+		moment->url = json_text(arguments, "url");
 	struct buf subject = {.arena = arena};
 	buf_printf(&subject, "%s ", name);
 	if (named.len)

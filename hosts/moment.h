@@ -62,6 +62,7 @@ struct moment {
 
 	enum tool_kind tool;
 	const char *tool_name;
+	struct text url; /* that a web tool fetches */
 	struct text patch;
 	struct text output;      /* or the error */
 	const char *output_file; /* where the host saved the whole of an output that it cut */

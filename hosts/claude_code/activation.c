@@ -2,7 +2,7 @@
  * Claude Code loads a plugin from its skills folder with no marketplace and no
  * setting. So the user's settings.json only has to approve our read-only tools.
  */
-#include "hosts/claude_code_activation.h"
+#include "hosts/activation.h"
 
 #include "base/file.h"
 #include "base/path.h"

@@ -1,8 +1,7 @@
 /* Claude Code. */
-#include "hosts/claude_code_activation.h"
 #include "hosts/host.h"
 
-#include "hosts/claude_code_append.h"
+#include "hosts/claude_code/append.h"
 
 #include <inttypes.h>
 
@@ -279,7 +278,7 @@ const struct host claude_code_host = {
 	.client = "claude-code",
 	.read = read_moment,
 	.answer = write_answer,
-	.describe = claude_code_describe,
+	.obeys_rules = true,
 	.append = claude_code_append,
 	.call_key = "claudecode/toolUseId",
 	.session_variable = "CLAUDE_CODE_SESSION_ID",

@@ -1,4 +1,4 @@
-#include "hosts/claude_code_append.h"
+#include "hosts/claude_code/append.h"
 
 #include "base/file.h"
 #include "base/process.h"
