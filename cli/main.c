@@ -44,7 +44,7 @@ static const struct command *find_command(const char *name, struct error *err)
 	return NULL;
 }
 
-static bool run_command(struct invocation *invocation, const struct command *command, char **argv,
+static bool start_command(struct invocation *invocation, const struct command *command, char **argv,
                         struct error *err)
 {
 	invocation->options = options_parse(invocation->arena, command->options, argv,
@@ -89,7 +89,7 @@ static bool run(struct invocation *invocation, char **argv, const struct command
 		return true;
 	}
 	*command = find_command(*argv ? *argv : "server", err);
-	return *command && run_command(invocation, *command, *argv ? argv + 1 : argv, err);
+	return *command && start_command(invocation, *command, *argv ? argv + 1 : argv, err);
 }
 
 /* A full quota is then a failed write. The commands that we run do not inherit a handler. */
