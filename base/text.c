@@ -64,6 +64,15 @@ int text_lookup(struct text text, const char *const *words)
 	return -1;
 }
 
+bool text_is_among(struct text text, const char *words)
+{
+	struct text rest = text_of(words);
+	for (struct text word; text.len && text_split(&rest, ' ', &word);)
+		if (text_equals(word, text))
+			return true;
+	return false;
+}
+
 struct text text_slice(struct text text, size_t start, size_t end)
 {
 	if (text.len == 0)

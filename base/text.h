@@ -44,6 +44,8 @@ size_t text_find(struct text text, struct text needle);
 size_t text_find_folded(struct text text, struct text needle);
 /* The position of the text in a NULL-terminated list of words, or -1. */
 int text_lookup(struct text text, const char *const *words);
+/* Whether the text is one of the words that spaces divide a string into. NULL has none. */
+bool text_is_among(struct text text, const char *words);
 
 /* The bytes from `start` up to `end`. Both are clamped to the text. */
 struct text text_slice(struct text text, size_t start, size_t end);

@@ -26,6 +26,7 @@ static const struct runner {
 	const char *valued; /* options that take a value */
 	const char *script; /* options whose value is a script */
 	const char *inert;  /* options with which nothing is run */
+	const char *verb;   /* if given, its own operand, without which nothing is run */
 } runners[] = {
 	{".", .runs = RUNS_FILE},
 	{"alias", .runs = RUNS_VALUES},
@@ -35,6 +36,7 @@ static const struct runner {
 	{"chroot", .operands = 1, .valued = "userspec groups"},
 	{"chrt", .operands = 1, .valued = "T P D", .inert = "p pid"},
 	{"command", .inert = "v V"},
+	{"context-mode", .operands = 1, .valued = "C", .verb = "run"},
 	{"coproc", .runs = RUNS_COMMAND},
 	{"doas", .valued = "u C a"},
 	{"env", .valued = "u C P a unset chdir argv0", .script = "S split-string"},
@@ -104,24 +106,15 @@ static const struct runner *find_runner(struct text name)
 	return text_lookup(name, shells) >= 0 ? &any_shell : NULL;
 }
 
-static bool is_listed(const char *list, struct text option)
-{
-	struct text rest = text_of(list);
-	for (struct text each; text_split(&rest, ' ', &each);)
-		if (text_equals(each, option))
-			return true;
-	return false;
-}
-
 /* Notes one option. `attached` is what its word has left. True if that was its value. */
 static bool note_option(const struct runner *runner, shell_words words, struct text name,
                         struct text attached, struct options *options)
 {
-	bool is_script = is_listed(runner->script, name);
-	options->inert |= is_listed(runner->inert, name);
+	bool is_script = text_is_among(name, runner->script);
+	options->inert |= text_is_among(name, runner->inert);
 	options->has_c |= text_is(name, "c");
 	options->has_s |= text_is(name, "s");
-	if (!is_script && !is_listed(runner->valued, name))
+	if (!is_script && !text_is_among(name, runner->valued))
 		return false;
 	if (!attached.len && options->end < words.len)
 		attached = words.items[options->end++].text;
@@ -160,6 +153,8 @@ static struct options read_options(const struct runner *runner, shell_words word
 			read_option(runner, words, &options);
 		} else if (operands-- > 0 || runner->runs == RUNS_NOTHING ||
 		           (runner->runs == RUNS_COMMAND && shell_is_assignment(word))) {
+			options.inert |=
+				runner->verb && operands == 0 && !text_is(word, runner->verb);
 			options.end++;
 		} else {
 			break;

@@ -200,11 +200,19 @@ static struct text spelling(struct arena *arena, const struct shell_command *com
 	return buf_text(&text);
 }
 
-static bool keeps_it_plain(const struct shell_command *command)
+/* Whether the command's program, or a wrapper around that, has one of these names. */
+static bool starts_one_of(const struct shell_command *command, const char *names)
 {
 	list_each (start, &command->starts)
-		if (is_in(" exec exit eval trap ", command->words.items[*start].text))
-			return false;
+		if (text_is_among(shell_base_name(command->words.items[*start].text), names))
+			return true;
+	return false;
+}
+
+static bool keeps_it_plain(const struct shell_command *command)
+{
+	if (starts_one_of(command, "exec exit eval trap"))
+		return false;
 	return !command->nested && !command->opaque &&
 	       (command->join == SHELL_END || command->join == SHELL_AND ||
 	        command->join == SHELL_SEQUENCE);
@@ -221,7 +229,7 @@ struct command_view programs_view(struct arena *arena, struct text command)
 		struct run run = run_of(part);
 		struct text verb;
 		enum output_class output = class_of(&run, &verb);
-		bool ours = text_is(run.program, "context-mode");
+		bool ours = starts_one_of(part, "context-mode");
 		view.runs_us |= ours;
 		view.only_us &= ours || piped || output == OUTPUT_NONE;
 		view.plain &= keeps_it_plain(part);

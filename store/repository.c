@@ -43,7 +43,7 @@ static struct surroundings survey(struct arena *arena, const char *folder)
 			found.fingerprint = hash_text(text_of(fact), found.fingerprint);
 			found.top = found.top ? found.top : at;
 		}
-		if (strcmp(at, "/") == 0)
+		if (text_is(text_of(at), "/"))
 			return found;
 	}
 }

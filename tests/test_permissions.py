@@ -93,6 +93,7 @@ HIDDEN = [
     "env -u A B=1 touch marker",
     "env -S 'touch marker'",
     "nice -n 5 nohup touch marker",
+    "context-mode -C . run -- touch marker",
     "time -p touch marker",
     "command touch marker",
     "exec touch marker",
@@ -135,6 +136,7 @@ def test_a_denied_command_is_found_however_it_is_written(world, script):
 
 @pytest.mark.parametrize("script", [
     "which touch",
+    "context-mode search touch marker",
     "command -v touch",
     "echo touch marker",
     "echo 'a; touch marker' \"b && touch marker\"",
