@@ -2,6 +2,7 @@
 
 #include "ingest/digest_clean.h"
 #include "ingest/digest_signs.h"
+#include "ingest/digest_words.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,23 +14,37 @@ enum {
 	RUN_BLANKS = 3,      /* more blank lines than these cost as much as a new number */
 	LINE_OVERHEAD = 12,  /* added to a line's size in ranking, so that scraps do not lead */
 	ROUTINE_REPEATS = 8, /* so many lines of one shape are collapsed */
-	FAILURE_REPEATS = 40,
-	END_LINES = 2,
-	SUMMARY_LINES = 2,
+	FAILURE_REPEATS = 40, /* likewise near a failure, whose lists are long */
+	SHAPE_BITS = 11,
+	PASSAGE_ROOM = 1800, /* what headlines leave for the usual passage of a failure */
 };
 
-#define REST_SHARE 0.1F      /* of a line's value lies past SHORT_LINE */
-#define NEIGHBOUR_SHARE 0.3F /* of its rank passes to the lines beside it, to keep blocks whole */
-#define ERRORS_FLOOR 0.1F    /* of the best value, below which a line explains nothing */
+/* Shares of a line's rank. */
+#define SEED_SHARE 0.3F      /* if it would stand alone, where it says less and needs a number */
+#define REST_SHARE 0.1F      /* for what lies past SHORT_LINE */
+#define NEIGHBOUR_SHARE 0.4F /* for the lines beside it, so that passages stay whole */
+#define ERRORS_FLOOR 0.1F    /* below this share of the best, a line explains nothing */
+#define HEADLINE_FLOOR 0.15F /* likewise */
 
-/* The first part of a line, or more of it. */
+#define NOISE_RANK 1e-6F   /* a line below this is left out even if there is room */
+#define HEADLINE_NEWS 0.4F /* the share of a headline's words that no other may have */
+
+enum offer_kind {
+	OFFER_JOIN, /* a line, if it adds to a passage */
+	OFFER_SEED, /* a line that starts a passage */
+	OFFER_REST, /* more of a long line */
+	OFFER_KINDS,
+};
+
 struct offer {
 	float rank;
 	uint16_t index;
-	uint16_t len;
+	uint16_t kind;
 };
 
 struct slot {
+	float rank;     /* value for each byte */
+	uint16_t len;   /* of its first part */
 	uint16_t shown; /* bytes */
 	bool said;      /* this text is shown, here or in a later line */
 };
@@ -39,6 +54,7 @@ struct page {
 	struct slot *slots;
 	enum choice choice;
 	size_t room;
+	uint16_t shapes_shown[1 << SHAPE_BITS];
 };
 
 static size_t short_length(struct text text)
@@ -79,8 +95,8 @@ static size_t repeats_after(const struct page *page, size_t i)
 {
 	const struct line *line = &page->lines.items[i];
 	size_t n = 1;
-	while (i + n < page->lines.len && line[n].shape == line->shape &&
-	       !page->slots[i + n].shown && line[n].number == line->number + (int64_t)n)
+	while (i + n < page->lines.len && line[n].shape == line->shape && !page->slots[i + n].shown &&
+	       line[n].number == line->number + (int64_t)n)
 		n++;
 	return n - 1;
 }
@@ -97,6 +113,11 @@ static size_t size_of(const struct page *page, size_t i)
 	       (continues(page, i) ? line->blanks : number_size(line->number));
 }
 
+static uint16_t *shown_alike(struct page *page, size_t i)
+{
+	return &page->shapes_shown[page->lines.items[i].shape >> (32 - SHAPE_BITS)];
+}
+
 static void take(struct page *page, size_t i, size_t len)
 {
 	struct slot *slot = &page->slots[i];
@@ -111,28 +132,39 @@ static void take(struct page *page, size_t i, size_t len)
 		return;
 	}
 	page->room = available - needed;
+	*shown_alike(page, i) += !shown;
 	page->slots[page->lines.items[i].first].said = true;
 }
 
 /* Takes as much of a line as fits in a share of the room. */
 static void take_within(struct page *page, size_t i, size_t share)
 {
-	size_t len = short_length(page->lines.items[i].text);
+	size_t len = page->slots[i].len;
 	if (len <= page->room / share || page->room / share >= LINE_OVERHEAD)
 		take(page, i, MIN(len, page->room / share));
 }
 
+/* The last few lines that have one of these signs, or any last lines for no signs. */
+static void take_last(struct page *page, unsigned signs, size_t count)
+{
+	for (size_t i = page->lines.len; i-- && count;) {
+		const struct line *line = &page->lines.items[i];
+		if (signs && (!(line->signs & signs) || line->alike >= ROUTINE_REPEATS))
+			continue;
+		if (!page->slots[line->first].said)
+			take_within(page, i, page->choice == CHOOSE_SUCCESS ? 4 : 10);
+		count--;
+	}
+}
+
 static void take_end_and_summary(struct page *page)
 {
-	size_t summaries = 0;
-	for (size_t i = page->lines.len; i-- && summaries < SUMMARY_LINES;) {
-		const struct line *line = &page->lines.items[i];
-		bool summary = line->signs & (SIGN(TALLY) | SIGN(SUMMARY)) &&
-		               line->alike < ROUTINE_REPEATS && page->lines.len - i < 50;
-		summaries += summary;
-		if ((summary || page->lines.len - i <= END_LINES) && !page->slots[line->first].said)
-			take_within(page, i, page->choice == CHOOSE_SUCCESS ? 4 : 12);
+	take_last(page, 0, 1);
+	if (page->choice == CHOOSE_FAILURE) {
+		take_last(page, SIGN(EXIT), 1);
+		take_last(page, SIGN(TALLY), 2);
 	}
+	take_last(page, SIGN(SUMMARY), 1);
 }
 
 static float success_value(line_list lines, size_t i)
@@ -152,70 +184,109 @@ static int by_rank(const void *left, const void *right)
 	const struct offer *b = right;
 	if (a->rank != b->rank)
 		return a->rank < b->rank ? 1 : -1;
-	return a->index != b->index ? a->index - b->index : a->len - b->len;
+	return a->index != b->index ? a->index - b->index : a->kind - b->kind;
 }
 
-static float value_of(const struct page *page, size_t i)
+static void rank_lines(struct page *page)
 {
-	return page->choice == CHOOSE_SUCCESS ? success_value(page->lines, i)
-	                                      : page->lines.items[i].value;
+	struct slot *slots = page->slots;
+	size_t count = page->lines.len;
+	for (size_t i = 0; i < count; i++) {
+		const struct line *line = &page->lines.items[i];
+		float value = page->choice == CHOOSE_SUCCESS ? success_value(page->lines, i) : line->value;
+		slots[i].len = (uint16_t)short_length(line->text);
+		slots[i].rank = value / (float)(slots[i].len + LINE_OVERHEAD);
+	}
+	for (size_t i = 1; i < count && page->choice == CHOOSE_FAILURE; i++) {
+		slots[i].rank = MAX(slots[i].rank, slots[i - 1].rank * NEIGHBOUR_SHARE);
+		struct slot *above = &slots[count - 1 - i];
+		above->rank = MAX(above->rank, above[1].rank * NEIGHBOUR_SHARE);
+	}
 }
 
-/* Up to two for each line, best first. Gives their number. */
+/* Best first. Gives their number. */
 static size_t make_offers(const struct page *page, struct offer *offers)
 {
-	size_t lines = page->lines.len;
-	size_t count = lines;
-	for (size_t i = 0; i < lines; i++) {
-		struct text text = page->lines.items[i].text;
-		size_t len = short_length(text);
-		size_t whole = MIN(text.len, LONG_LINE);
-		float value = value_of(page, i);
-		float size = page->choice == CHOOSE_ERRORS ? 1 : (float)(len + LINE_OVERHEAD);
-		offers[i] = (struct offer){value / size, (uint16_t)i, (uint16_t)len};
-		if (whole > len)
-			offers[count++] = (struct offer){value * REST_SHARE / (float)whole,
-			                                 (uint16_t)i, (uint16_t)whole};
-	}
-	for (size_t i = 1; i < lines && page->choice == CHOOSE_FAILURE; i++) {
-		offers[i].rank = MAX(offers[i].rank, offers[i - 1].rank * NEIGHBOUR_SHARE);
-		struct offer *above = &offers[lines - 1 - i];
-		above->rank = MAX(above->rank, above[1].rank * NEIGHBOUR_SHARE);
+	static const float shares[OFFER_KINDS] = {1, SEED_SHARE, REST_SHARE};
+	float floor = NOISE_RANK;
+	for (size_t i = 0; i < page->lines.len && page->choice == CHOOSE_ERRORS; i++)
+		floor = MAX(floor, page->slots[i].rank * ERRORS_FLOOR);
+	size_t count = 0;
+	for (size_t i = 0; i < page->lines.len; i++) {
+		bool is_cut = page->lines.items[i].text.len > page->slots[i].len;
+		for (uint16_t kind = 0; kind < (is_cut ? OFFER_KINDS : OFFER_REST); kind++) {
+			offers[count] = (struct offer){page->slots[i].rank * shares[kind], (uint16_t)i, kind};
+			count += offers[count].rank >= floor;
+		}
 	}
 	qsort(offers, count, sizeof *offers, by_rank);
 	return count;
 }
 
-static bool is_repeat(const struct page *page, size_t i, const uint16_t *shapes_shown)
+static bool is_repeat(struct page *page, size_t i)
 {
 	const struct line *line = &page->lines.items[i];
-	if (page->slots[i].shown)
-		return false;
+	size_t shown = *shown_alike(page, i);
 	if (page->slots[line->first].said)
 		return true;
-	bool routine = line->heat == 0 && !(line->signs & (SIGN(PLACE) | SIGN(ITEM)));
 	if (page->choice != CHOOSE_FAILURE)
-		return *shapes_shown >= (line->alike < ROUTINE_REPEATS ? ROUTINE_REPEATS : 1);
-	return line->alike >= (routine ? FAILURE_REPEATS : 4 * FAILURE_REPEATS) &&
-	       *shapes_shown >= (routine ? 2 : ROUTINE_REPEATS);
+		return line->alike >= ROUTINE_REPEATS && shown;
+	if (line->heat == 0 && !(line->signs & (SIGN(PLACE) | SIGN(ITEM))))
+		return line->alike >= FAILURE_REPEATS && shown;
+	return line->alike >= 4 * FAILURE_REPEATS && shown >= ROUTINE_REPEATS;
+}
+
+/* Takes lines from `i` on, up or down, while they rank high enough. Repeats are passed over. */
+static void take_passage(struct page *page, size_t i, int step, float rank)
+{
+	for (size_t passed = 0; i < page->lines.len && passed < ROUTINE_REPEATS; i += step) {
+		if (page->slots[i].rank < rank || page->slots[i].shown)
+			return;
+		if (!is_repeat(page, i))
+			take(page, i, page->slots[i].len);
+		passed += !page->slots[i].shown;
+	}
 }
 
 static void take_offers(struct page *page, struct arena *arena)
 {
-	struct offer *offers = arena_alloc(arena, 2 * page->lines.len * sizeof *offers);
-	uint16_t shapes_shown[1 << 11] = {0};
+	struct offer *offers = arena_alloc(arena, OFFER_KINDS * page->lines.len * sizeof *offers);
 	size_t count = make_offers(page, offers);
-	for (size_t n = 0; n < count; n++) {
+	for (const struct offer *offer = offers; offer < offers + count; offer++) {
+		size_t i = offer->index;
+		const struct slot *slot = &page->slots[i];
+		bool joins = (i && slot[-1].shown) || (i + 1 < page->lines.len && slot[1].shown);
+		if (offer->kind == OFFER_REST && slot->shown) {
+			take(page, i, MIN(page->lines.items[i].text.len, LONG_LINE));
+		} else if (offer->kind == OFFER_SEED || (offer->kind == OFFER_JOIN && joins)) {
+			take_passage(page, i, 1, offer->rank);
+			take_passage(page, i - 1, -1, offer->rank);
+		}
+	}
+}
+
+/* One line for each kind of failure, so that many of one kind cannot crowd out the others. */
+static void take_headlines(struct page *page, struct arena *arena)
+{
+	struct offer *offers = arena_alloc(arena, page->lines.len * sizeof *offers);
+	size_t count = 0;
+	for (size_t i = 0; i < page->lines.len; i++)
+		if (page->lines.items[i].headline > 0)
+			offers[count++] = (struct offer){page->lines.items[i].headline, (uint16_t)i, 0};
+	qsort(offers, count, sizeof *offers, by_rank);
+	struct vocabulary shown = {0};
+	size_t reserved = page->choice == CHOOSE_ERRORS ? 0 : MIN(page->room * 3 / 4, PASSAGE_ROOM);
+	for (size_t n = 0; n < count && page->room > reserved; n++) {
 		size_t i = offers[n].index;
-		uint16_t *shown = &shapes_shown[page->lines.items[i].shape >> 21];
-		if (page->choice == CHOOSE_ERRORS && offers[n].rank < offers[0].rank * ERRORS_FLOOR)
+		const struct line *line = &page->lines.items[i];
+		if (offers[n].rank < offers[0].rank * HEADLINE_FLOOR)
 			break;
-		if (is_repeat(page, i, shown))
+		if (vocabulary_novelty(&shown, line->text) < HEADLINE_NEWS)
 			continue;
-		take(page, i, offers[n].len);
-		if (n == 0)
-			take_within(page, i, 2);
-		*shown += page->slots[i].shown > 0;
+		vocabulary_add(&shown, line->text);
+		take_within(page, i, 2);
+		if (i + 1 < page->lines.len && line[1].signs & SIGN(PLACE) && line[1].heat == 0)
+			take_within(page, i + 1, 8);
 	}
 }
 
@@ -249,14 +320,29 @@ static void write_page(struct page *page, struct buf *out)
 	}
 }
 
+/* Some room to say where lines were collapsed, if most of the text is such lines. */
+static size_t room_for_notes(line_list lines, size_t budget)
+{
+	size_t repeats = 0;
+	for (size_t i = 1; i < lines.len; i++)
+		repeats += lines.items[i].shape == lines.items[i - 1].shape;
+	return repeats > lines.len / 2 ? budget / 32 : 0;
+}
+
 void digest_choose(line_list lines, enum choice choice, size_t budget, struct buf *out)
 {
 	struct arena arena = {0};
-	struct page page = {lines, arena_alloc(&arena, lines.len * sizeof *page.slots), choice,
-	                    budget};
+	struct page page = {.lines = lines, .choice = choice, .room = budget};
+	page.slots = arena_alloc(&arena, lines.len * sizeof *page.slots);
+	rank_lines(&page);
+	size_t notes = choice == CHOOSE_ERRORS ? 0 : room_for_notes(lines, budget);
+	page.room -= notes;
 	if (choice != CHOOSE_ERRORS)
 		take_end_and_summary(&page);
+	if (choice != CHOOSE_SUCCESS)
+		take_headlines(&page, &arena);
 	take_offers(&page, &arena);
+	page.room += notes;
 	write_page(&page, out);
 	arena_free(&arena);
 }

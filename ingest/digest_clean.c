@@ -85,3 +85,20 @@ void digest_add_cut(struct buf *out, struct text text, size_t limit)
 		buf_add_string(out, ELLIPSIS);
 	}
 }
+
+void digest_add_labelled(struct buf *out, const char *label, struct text text, size_t limit)
+{
+	struct arena arena = {0};
+	struct buf line = {.arena = &arena};
+	buf_add_string(&line, label);
+	for (struct text part; line.len <= limit && text_split(&text, '\n', &part);) {
+		digest_clean(text_trim(part), &line);
+		buf_add_char(&line, ' ');
+	}
+	line.len = digest_squeeze(line.data, line.len);
+	if (line.len > strlen(label) && limit > strlen(label) + strlen(ELLIPSIS "\n")) {
+		digest_add_cut(out, buf_text(&line), limit - 1);
+		buf_add_char(out, '\n');
+	}
+	arena_free(&arena);
+}

@@ -102,6 +102,8 @@ static struct line read_line(struct pool *pool, const struct entry *entry)
 	line.signs = signs_of(pool->signs, message) | (red ? SIGN(RED) : 0);
 	line.heat = signs_heat(line.signs);
 	hash_line(&line, message);
+	if (!message.len)
+		line.text.len = 0;
 	return line;
 }
 

@@ -20,7 +20,8 @@ struct line {
 	/* Set by digest_score(). */
 	uint16_t alike; /* lines of this shape */
 	uint16_t first; /* the index of the first line with this text */
-	float value;
+	float value;    /* as a part of the passage that explains the failure */
+	float headline; /* as the one line shown of a failure; 0 for most */
 };
 
 typedef LIST(struct line) line_list;

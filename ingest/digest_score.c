@@ -1,5 +1,7 @@
 #include "ingest/digest_score.h"
 
+#include "ingest/digest_words.h"
+
 #include <math.h>
 
 static const float weights[] = {
@@ -14,6 +16,8 @@ _Static_assert((int)FEATURE_HEAT == (int)SIGN_COUNT, "the first features are the
 #define FAST_FADE 0.65F
 #define SLOW_FADE 0.92F
 #define EXIT_FADE 0.98F
+#define TRACE 1e-9F /* keeps what fades from becoming subnormal, which is slow */
+#define HEADLINE_HEAT 0.3F
 #define ROUTINE_SIGNS (SIGN(PASS) | SIGN(CHORE) | SIGN(COMMAND) | SIGN(CLEAN))
 
 enum {
@@ -76,7 +80,7 @@ static void add_repeats(struct arena *arena, line_list lines, feature_row *rows)
 	for (size_t i = 0; i < lines.len; i++) {
 		struct line *line = &lines.items[i];
 		rows[i][FEATURE_NTH_ALIKE] = logf(group_join(shapes, line->shape, i)->count);
-		group_join(starts, start_of(line), i);
+		rows[i][FEATURE_NTH_START] = logf(group_join(starts, start_of(line), i)->count);
 		uint16_t first = group_join(texts, line->hash, i)->first;
 		line->first =
 			text_equals(lines.items[first].text, line->text) ? first : (uint16_t)i;
@@ -115,26 +119,29 @@ static void trail_step(struct trail *trail, const struct line *line, float *row)
 	row[FEATURE_ROUTINE] += trail->routine / 2;
 	row[FEATURE_PLACES] += trail->places / 2;
 	float heat = row[FEATURE_HEAT];
-	bool routine = line->signs & ROUTINE_SIGNS && line->heat < 0.5F;
+	bool routine = line->signs & ROUTINE_SIGNS && line->heat < SIGNS_CLEAR_HEAT;
 	bool place = line->signs & (SIGN(PLACE) | SIGN(ITEM));
 	float kept = routine ? 0.6F : 1;
-	trail->fast = MAX(heat, trail->fast * FAST_FADE * kept);
-	trail->slow = MAX(heat, trail->slow * SLOW_FADE * kept);
+	trail->fast = MAX(heat, trail->fast * FAST_FADE * kept + TRACE);
+	trail->slow = MAX(heat, trail->slow * SLOW_FADE * kept + TRACE);
 	trail->sum += heat * heat;
-	trail->routine += ((float)routine - trail->routine) / 4;
-	trail->places += ((float)place - trail->places) / 4;
-	/* Numbers that fade for ever become subnormal, and those are slow. */
-	trail->fast += 1e-9F, trail->slow += 1e-9F, trail->routine += 1e-9F, trail->places += 1e-9F;
+	trail->routine += ((float)routine - trail->routine) / 4 + TRACE;
+	trail->places += ((float)place - trail->places) / 4 + TRACE;
 }
 
 static void add_from_above(line_list lines, feature_row *rows)
 {
 	struct trail trail = {0};
+	struct vocabulary known = {0};
 	size_t head = 0; /* the hottest line so far of this block */
 	for (size_t i = 0; i < lines.len; i++) {
 		const struct line *line = &lines.items[i];
 		float *row = rows[i];
 		add_own(line, row);
+		if (line->heat >= HEADLINE_HEAT) {
+			row[FEATURE_NOVEL] = line->heat * vocabulary_novelty(&known, line->text);
+			vocabulary_add(&known, line->text);
+		}
 		if (follows_gap(lines, i))
 			trail = (struct trail){.sum = trail.sum};
 		bool deeper = line->indent > lines.items[head].indent;
@@ -167,13 +174,14 @@ static void add_from_below(line_list lines, feature_row *rows)
 		row[FEATURE_TO_BAD_END] = bad_end;
 		row[FEATURE_ENDS_WELL] = ends_well;
 		trail_step(&trail, line, row);
-		bad_end = bad_end * EXIT_FADE + 1e-9F;
+		bad_end = bad_end * EXIT_FADE + TRACE;
 		if (line->signs & (SIGN(EXIT) | SIGN(TALLY) | SIGN(CLEAN))) {
 			ends_well = line->signs & SIGN(CLEAN);
 			bad_end = !ends_well;
 		}
 		if (follows_gap(lines, i))
 			trail = (struct trail){.sum = trail.sum};
+		/* An exit at the very end is the runner's, after it has cleaned up. */
 		if (line->signs & SIGN(EXIT) && lines.len - i > 2 && last_exit == lines.len)
 			last_exit = i;
 	}
@@ -190,6 +198,17 @@ feature_row *digest_features(struct arena *arena, line_list lines)
 	return rows;
 }
 
+/* High for the first of its kind, and for one that no other failure comes just before. */
+static float headline_of(const struct line *line, const float *row)
+{
+	if (line->heat < HEADLINE_HEAT)
+		return 0;
+	float news = line->heat * (row[FEATURE_NOVEL] + line->heat / 10);
+	float first = (1 - 0.4F * row[FEATURE_JUST_AFTER]) / (1 + row[FEATURE_NTH_START] / 2);
+	float fatal = (1 - 0.7F * row[FEATURE_AFTERMATH]) * (1 - row[FEATURE_ENDS_WELL] / 2);
+	return news * first * fatal * sqrtf(sqrtf(line->value));
+}
+
 void digest_score(line_list lines)
 {
 	struct arena arena = {0};
@@ -200,6 +219,7 @@ void digest_score(line_list lines)
 		for (size_t f = 0; f < FEATURE_COUNT; f++)
 			sum += weights[f] * rows[i][f];
 		lines.items[i].value = expf(sum);
+		lines.items[i].headline = headline_of(&lines.items[i], rows[i]);
 		total += lines.items[i].value;
 	}
 	list_each (line, &lines)

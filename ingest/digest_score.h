@@ -16,5 +16,5 @@ typedef float feature_row[FEATURE_COUNT];
 
 /* A row for each line. Sets `alike` and `first`. */
 feature_row *digest_features(struct arena *arena, line_list lines);
-/* Sets those and `value`. The values add up to 1. */
+/* Sets those and `value` and `headline`. The values add up to 1. */
 void digest_score(line_list lines);

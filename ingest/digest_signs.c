@@ -17,17 +17,18 @@ static const struct {
 	const char *at_start;
 } rows[] = {
 	{SIGN_VERDICT,
-         "error:|error[|<error TS#|<error C#|<error CS#|<ERROR>|<ERR!|<FAIL>|<FAILED>|<FAILURE>|"
+         "<error:|Error:|error[|[error]|<error TS#|<error C#|<error CS#|<ERROR>|<ERR!|<FAIL>|<FAILED>|<FAILURE>|"
          "<failure:|<failures:$|<failed:|<failed!|<fatal:|<fatal error|<FATAL>|<panic:|<panicked>|"
          "exception:|<exception in>|<traceback (|<caused by:|<segmentation fault|<assertion fail|"
-         "<aborted!|Sanitizer:|<not ok #|✗|✘|✖|✕|❌|● |<CRITICAL>|<uncaught>|<unhandled>",
+         "<aborted!|Sanitizer:|<not ok #|✗|✘|✖|✕|❌|● |<CRITICAL>|...failed|<uncaught>|<unhandled>",
          "error>|E |** (|× |[-] |failed>|failure>"},
 	{SIGN_CAUSE,
          "<no such>|<not found>|<cannot>|<can't>|<could not>|<couldn't>|<unable to>|<failed to>|"
          "<undefined>|<unresolved>|<undeclared>|<not defined>|<denied>|<refused>|<timed out>|"
          "<does not>|<doesn't>|<did not>|<unexpected>|<out of memory|<core dumped|<killed>|"
          "<no space left|<no rule to|<unrecognized>|<mismatch|<deadlock|<terminated>|<exceeded>|"
-         "<multiple definition|<syntax error|<no module named|<no matching>|<not permitted>",
+         "<multiple definition|<syntax error|<no module named|<no matching>|<no tests>|<not permitted>|"
+"<failed$|<failed.$|<is required|<not allowed>|<not installed>|<not supported>",
          ""},
 	{SIGN_TROUBLE,
          "<error>|<errors>|Error>|<fail>|<fails>|<failed>|<failing>|<failure>|<failures>|"
@@ -36,7 +37,7 @@ static const struct {
          "<unknown>|<unsupported>|<unused>|<fatal>|<errored>",
          ""},
 	{SIGN_COMPARED, "<expected>|<expect(|<actual>|<received:|<got:|<but got>|<but was>|<assert",
-         "left:|right:|want:|diff>|@@ |\\> "},
+         "left:|right:|want:|diff>|@@ "},
 	{SIGN_PLACE, "<line #", "#:# "},
 	{SIGN_ITEM, "", "#) |#. "},
 	{SIGN_FRAME, "<stacktrace|<stack trace|<backtrace:|<call stack",
@@ -53,15 +54,15 @@ static const struct {
          "<passed in #|<passed,|<passed;|<passing (|<tests run:|<test result:|<finished in>|"
          "<total>|<summary>|<done in #|<built in #|<packages in #|<tests,|<examples,",
          "ran #|tests:|# pass|finished>|successfully>"},
-	{SIGN_PASS,
-         "<PASS>|<PASSED>|✓|✔|√|... ok$|<SUCCESS>|<SKIP|<successfully>|<XFAIL| OK ]|=== RUN",
+	{SIGN_PASS, "<PASS>|<PASSED>|✓|✔|√|... ok$|<SUCCESS>|<SKIP|<XFAIL| OK ]|=== RUN",
          "ok>|[+] |passed>"},
 	{SIGN_WARNING, "warning>|<warn>|<deprecat", "W:"},
 	{SIGN_CHORE,
          "<download|<installing>|<compiling>|<fetching>|<unpacking>|<building>|<resolving>|"
-         "<extracting>|<cloning>|<setting up>|<INFO>|<DEBUG>|<checking>|<running>",
+         "<extracting>|<cloning>|<setting up>|<INFO>|<DEBUG>|<checking>|<running>|<successfully>",
          "get:#|using |collecting |copying |creating "},
-	{SIGN_COMMAND, "", "\\$ |+ |++ "},
+	{SIGN_COMMAND, "", "\\$ |++ "},
+	{SIGN_SOURCE, "<echo \"|<expected = |\");$|) {$|:param ", "if (|} else|raise |throw |return |def "},
 	{SIGN_ADVICE,
          "<re-run>|<rerun>|<for more info|<for details|<for more details|<run with>|<please>|"
          "<log of this",
@@ -156,7 +157,7 @@ static bool joins(char next, char beyond)
 static bool starts_word(struct text line, size_t at)
 {
 	char before = byte_at(line, at - 1);
-	bool after_colour = before == 'm' && !ascii_is_alpha(byte_at(line, at - 2));
+	bool after_colour = before == 'm' && ascii_is_digit(byte_at(line, at - 2));
 	return after_colour || !joins(before, byte_at(line, at - 2));
 }
 
@@ -185,8 +186,7 @@ static size_t match(const char *p, struct text line, size_t at)
 
 static size_t match_at(const struct pattern *pattern, struct text line, size_t at)
 {
-	return pattern->starts_word && !starts_word(line, at) ? 0
-	                                                      : match(pattern->source, line, at);
+	return pattern->starts_word && !starts_word(line, at) ? 0 : match(pattern->source, line, at);
 }
 
 bool signs_suspect(const struct signs *signs, struct text raw)
@@ -209,8 +209,7 @@ static enum sign in_context(enum sign sign, struct text line, size_t start, size
 		return sign;
 	end -= line.data[end - 1] == ':';
 	size_t after = MAX(match(": #", line, end), match("=#", line, end));
-	if (after &&
-	    (after == line.len || strchr(",;)", line.data[after]) || line.data[end] == '='))
+	if (after && (after == line.len || strchr(",;)", line.data[after]) || line.data[end] == '='))
 		return match(": %", line, end) || match("=%", line, end) ? SIGN_TALLY : SIGN_CLEAN;
 	if (byte_at(line, start - 1) != ' ')
 		return sign;
@@ -220,16 +219,14 @@ static enum sign in_context(enum sign sign, struct text line, size_t start, size
 	bool counted = number < start - 1 && (!number || strchr(" (", line.data[number - 1]));
 	if (counted && sign == SIGN_TROUBLE)
 		return line.data[number] == '0' ? SIGN_CLEAN : SIGN_TALLY;
-	return match("no ", line, start - 3) || match("without ", line, start - 8) ? SIGN_CLEAN
-	                                                                           : sign;
+	return match("no ", line, start - 3) || match("without ", line, start - 8) ? SIGN_CLEAN : sign;
 }
 
 /* "name.c:12" or "name.ts(12," */
 static bool has_place(struct text line)
 {
 	for (size_t i = 3; i + 1 < line.len; i++) {
-		if ((line.data[i] != ':' && line.data[i] != '(') ||
-		    !ascii_is_digit(line.data[i + 1]))
+		if ((line.data[i] != ':' && line.data[i] != '(') || !ascii_is_digit(line.data[i + 1]))
 			continue;
 		size_t stem = i;
 		while (ascii_is_alpha(byte_at(line, stem - 1)))
@@ -266,6 +263,8 @@ float signs_heat(unsigned set)
 	if (set & SIGN(PASS))
 		share = 0.1F; /* a test's name may hold any word */
 	else if (set & (SIGN(WARNING) | SIGN(COMMAND) | SIGN(ADVICE)) && !(set & SIGN(VERDICT)))
+		share = 0.3F;
+	else if (set & SIGN(SOURCE) && !(set & SIGN(PLACE)))
 		share = 0.3F;
 	for (size_t i = 0; i < COUNT(heats); i++)
 		if (set & heats[i].signs)

@@ -19,12 +19,16 @@ enum sign {
 	SIGN_WARNING,
 	SIGN_CHORE,   /* downloading, compiling */
 	SIGN_COMMAND, /* echoed by a shell */
+	SIGN_SOURCE,  /* code, where words of failure prove nothing */
 	SIGN_ADVICE,  /* "re-run with", "see the log" */
 	SIGN_RED,
 	SIGN_COUNT,
 };
 
 #define SIGN(name) (1u << SIGN_##name)
+
+/* From this heat on, a line is no pass, warning or chore, whatever else it says. */
+#define SIGNS_CLEAR_HEAT 0.5F
 
 struct signs *signs_new(struct arena *arena);
 /* The quick test, on a line as it came. If false, the line tells of no failure. */

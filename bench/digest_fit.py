@@ -1,0 +1,66 @@
+#!/usr/bin/env python3
+"""Fits the weights in ingest/digest_weights.h to the development logs. Needs numpy and scipy.
+
+A log's lines compete in a softmax, which should fall evenly on the labelled ones. Each weight is
+pulled towards its guess, as a few dozen repositories cannot settle it alone.
+"""
+import argparse
+import re
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+
+from digest_quality import TOP, Case, cases, is_held_out, repository
+
+WEIGHTS = TOP / "ingest/digest_weights.h"
+ROW = re.compile(r"^FEATURE\((\w+), (\S+), \S+\)", re.M)
+PULL = 0.3  # chosen by cross-validation over repositories
+
+
+def add_features(case: Case, program: Path, width: int) -> None:
+    dump = subprocess.check_output([program], input=case["path"].read_bytes())
+    table = np.frombuffer(dump, np.float32).reshape(-1, 1 + width)
+    case["numbers"], case["rows"] = table[:, 0], np.ascontiguousarray(table[:, 1:])
+    case["labelled"] = sum((table[:, 0] >= first) & (table[:, 0] <= last)
+                           for first, last in case["spans"]) > 0
+
+
+def fit(logs: list[Case], guesses: np.ndarray, pull: float = PULL) -> np.ndarray:
+    logs = [case for case in logs if case["labelled"].any()]
+    sizes = Counter(map(repository, logs))
+    shares = np.array([sizes[repository(case)] ** -0.5 for case in logs])
+    shares /= shares.sum()
+    target = shares @ np.array([case["rows"][case["labelled"]].mean(0) for case in logs])
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        total = pull / 2 * ((weights - guesses) ** 2).sum() - target @ weights
+        slope = pull * (weights - guesses) - target
+        for share, case in zip(shares, logs):
+            scores = case["rows"] @ weights.astype(np.float32)
+            odds = np.exp(scores - scores.max())
+            total += share * (scores.max() + np.log(odds.sum()))
+            slope += share * (odds @ case["rows"]) / odds.sum()
+        return total, slope
+
+    return minimize(loss, guesses, jac=True, method="L-BFGS-B", tol=1e-5).x
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path, help="built from digest_features.c")
+    parser.add_argument("data", type=Path, help="the folder that holds ci-logs/")
+    args = parser.parse_args()
+    source = WEIGHTS.read_text()
+    guesses = np.array([float(guess) for _, guess in ROW.findall(source)])
+    logs = [case for case in cases(args.data, "travis") if not is_held_out(case)]
+    for case in logs:
+        add_features(case, args.program.resolve(), len(guesses))
+    weights = iter(fit(logs, guesses))
+    WEIGHTS.write_text(ROW.sub(lambda m: f"FEATURE({m[1]}, {m[2]}, {next(weights):.2f})", source))
+
+
+if __name__ == "__main__":
+    main()
