@@ -11,6 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from digest_quality import TOP, Case, cases, is_held_out, repository
@@ -18,6 +19,8 @@ from digest_quality import TOP, Case, cases, is_held_out, repository
 WEIGHTS = TOP / "ingest/digest_weights.h"
 ROW = re.compile(r"^FEATURE\((\w+), (\S+), \S+\)", re.M)
 PULL = 0.3  # chosen by cross-validation over repositories
+
+Vector = NDArray[np.float64]
 
 
 def add_features(case: Case, program: Path, width: int) -> None:
@@ -28,14 +31,14 @@ def add_features(case: Case, program: Path, width: int) -> None:
                            for first, last in case["spans"]) > 0
 
 
-def fit(logs: list[Case], guesses: np.ndarray, pull: float = PULL) -> np.ndarray:
+def fit(logs: list[Case], guesses: Vector, pull: float = PULL) -> Vector:
     logs = [case for case in logs if case["labelled"].any()]
     sizes = Counter(map(repository, logs))
     shares = np.array([sizes[repository(case)] ** -0.5 for case in logs])
     shares /= shares.sum()
     target = shares @ np.array([case["rows"][case["labelled"]].mean(0) for case in logs])
 
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+    def loss(weights: Vector) -> tuple[float, Vector]:
         total = pull / 2 * ((weights - guesses) ** 2).sum() - target @ weights
         slope = pull * (weights - guesses) - target
         for share, case in zip(shares, logs):
@@ -45,7 +48,7 @@ def fit(logs: list[Case], guesses: np.ndarray, pull: float = PULL) -> np.ndarray
             slope += share * (odds @ case["rows"]) / odds.sum()
         return total, slope
 
-    return minimize(loss, guesses, jac=True, method="L-BFGS-B", tol=1e-5).x
+    return np.array(minimize(loss, guesses, jac=True, method="L-BFGS-B", tol=1e-5).x)
 
 
 def main() -> None:

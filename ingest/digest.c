@@ -13,13 +13,14 @@
 enum {
 	PREAMBLE = 4096, /* of headers or a progress meter, before a JSON or HTML document */
 	PROBE = 512,     /* so much JSON is no accident */
+	CLOSING_LINES = 5,
 };
 
 struct digest {
 	struct arena *arena;
 	int64_t size;
-	struct buf head;   /* a text that ends within it is read only if it does not fit */
-	struct pool *pool; /* NULL until the text is read */
+	struct buf head;         /* a text that ends within it is read only if it does not fit */
+	struct pool *pool;       /* NULL until the text is read */
 	struct text document;    /* the part of the head where JSON or HTML begins */
 	struct shape *shape;     /* if it is JSON */
 	struct excerpt *excerpt; /* if it is HTML */
@@ -58,7 +59,8 @@ static bool starts_json(struct text text)
 static void find_document(struct digest *digest, struct text head)
 {
 	struct text rest = text_slice(head, 0, PREAMBLE);
-	for (struct text line; !digest->shape && !digest->excerpt && text_split(&rest, '\n', &line);) {
+	for (struct text line;
+	     !digest->shape && !digest->excerpt && text_split(&rest, '\n', &line);) {
 		line = text_trim(line);
 		if (!line.len)
 			continue;
@@ -119,14 +121,24 @@ static bool is_document(const struct digest *digest)
 	return size > digest->size / 2 && digest->size - size <= 2 * (int64_t)PREAMBLE;
 }
 
-/* Whether a failure is plain from a log, as when a pipe has hidden the exit code. */
+/*
+ * Whether a failure is plain from a log, as when a pipe has hidden the exit code. Errors that
+ * a run logged on its way to a clean summary are not one.
+ */
 static bool shows_failure(const struct digest *digest)
 {
-	list_each(line, &digest->lines)
-		if (line->heat >= SIGNS_CLEAR_HEAT &&
-		    line->signs & (SIGN(VERDICT) | SIGN(TALLY) | SIGN(EXIT)))
+	bool shown = false;
+	for (size_t i = 0; i < digest->lines.len; i++) {
+		const struct line *line = &digest->lines.items[i];
+		bool clear = line->heat >= SIGNS_CLEAR_HEAT;
+		if (clear && line->signs & (SIGN(TALLY) | SIGN(EXIT)))
 			return true;
-	return false;
+		if (clear && line->signs & SIGN(VERDICT))
+			shown = true;
+		else if (digest->lines.len - i <= CLOSING_LINES && line->signs & SIGN(CLEAN))
+			shown = false;
+	}
+	return shown;
 }
 
 static void write_first_line(struct digest *digest, const struct digest_request *request,
@@ -144,8 +156,8 @@ static void write_first_line(struct digest *digest, const struct digest_request 
 	           units_size(&arena, digest->size));
 	if (request->ref) {
 		struct ref_name ref = ref_name(request->ref);
-		buf_printf(&line, ", ref %s. Full text: ctx_read, or `context-mode show %s`", ref.text,
-		           ref.text);
+		buf_printf(&line, ", ref %s. Full text: ctx_read, or `context-mode show %s`",
+		           ref.text, ref.text);
 	}
 	digest_add_cut(out, buf_text(&line), budget - 1);
 	buf_add_char(out, '\n');
@@ -153,15 +165,16 @@ static void write_first_line(struct digest *digest, const struct digest_request 
 }
 
 /* Adds nothing unless it all fits. */
-static bool write_whole(struct digest *digest, const struct digest_request *request, const char *note, size_t budget,
-                        struct buf *out)
+static bool write_whole(struct digest *digest, const struct digest_request *request,
+                        const char *note, size_t budget, struct buf *out)
 {
 	if (!head_is_all(digest))
 		return false;
 	size_t start = out->len;
 	write_first_line(digest, request, note, budget, out);
 	struct text rest = text_without_bom(buf_text(&digest->head));
-	for (struct text line; rest.len && out->len - start <= budget && text_split(&rest, '\n', &line);) {
+	for (struct text line;
+	     rest.len && out->len - start <= budget && text_split(&rest, '\n', &line);) {
 		digest_clean(line, out);
 		buf_add_char(out, '\n');
 	}
@@ -211,7 +224,8 @@ void digest_write(struct digest *digest, const struct digest_request *request, s
 	if (document) /* after a failure, its lines may hold the cause */
 		write_document(digest, (end - out->len) / (failed ? 3 : 1), out);
 	if (failed || !document)
-		digest_choose(digest->lines, failed ? CHOOSE_FAILURE : CHOOSE_SUCCESS, end - out->len, out);
+		digest_choose(digest->lines, failed ? CHOOSE_FAILURE : CHOOSE_SUCCESS,
+		              end - out->len, out);
 }
 
 void digest_write_errors(struct digest *digest, size_t budget, struct buf *out)

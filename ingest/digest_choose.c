@@ -9,11 +9,11 @@
 #include <string.h>
 
 enum {
-	SHORT_LINE = 160,    /* characters other than spaces; the rest has to earn its place */
-	LONG_LINE = 600,     /* bytes */
-	RUN_BLANKS = 3,      /* more blank lines than these cost as much as a new number */
-	LINE_OVERHEAD = 12,  /* added to a line's size in ranking, so that scraps do not lead */
-	ROUTINE_REPEATS = 8, /* so many lines of one shape are collapsed */
+	SHORT_LINE = 160,     /* characters other than spaces; the rest has to earn its place */
+	LONG_LINE = 600,      /* bytes */
+	RUN_BLANKS = 3,       /* more blank lines than these cost as much as a new number */
+	LINE_OVERHEAD = 12,   /* added to a line's size in ranking, so that scraps do not lead */
+	ROUTINE_REPEATS = 8,  /* so many lines of one shape are collapsed */
 	FAILURE_REPEATS = 40, /* likewise near a failure, whose lists are long */
 	SHAPE_BITS = 11,
 	PASSAGE_ROOM = 1800, /* what headlines leave for the usual passage of a failure */
@@ -95,8 +95,8 @@ static size_t repeats_after(const struct page *page, size_t i)
 {
 	const struct line *line = &page->lines.items[i];
 	size_t n = 1;
-	while (i + n < page->lines.len && line[n].shape == line->shape && !page->slots[i + n].shown &&
-	       line[n].number == line->number + (int64_t)n)
+	while (i + n < page->lines.len && line[n].shape == line->shape &&
+	       !page->slots[i + n].shown && line[n].number == line->number + (int64_t)n)
 		n++;
 	return n - 1;
 }
@@ -193,7 +193,8 @@ static void rank_lines(struct page *page)
 	size_t count = page->lines.len;
 	for (size_t i = 0; i < count; i++) {
 		const struct line *line = &page->lines.items[i];
-		float value = page->choice == CHOOSE_SUCCESS ? success_value(page->lines, i) : line->value;
+		float value = page->choice == CHOOSE_SUCCESS ? success_value(page->lines, i)
+		                                             : line->value;
 		slots[i].len = (uint16_t)short_length(line->text);
 		slots[i].rank = value / (float)(slots[i].len + LINE_OVERHEAD);
 	}
@@ -215,7 +216,8 @@ static size_t make_offers(const struct page *page, struct offer *offers)
 	for (size_t i = 0; i < page->lines.len; i++) {
 		bool is_cut = page->lines.items[i].text.len > page->slots[i].len;
 		for (uint16_t kind = 0; kind < (is_cut ? OFFER_KINDS : OFFER_REST); kind++) {
-			offers[count] = (struct offer){page->slots[i].rank * shares[kind], (uint16_t)i, kind};
+			offers[count] = (struct offer){page->slots[i].rank * shares[kind],
+			                               (uint16_t)i, kind};
 			count += offers[count].rank >= floor;
 		}
 	}
@@ -272,7 +274,8 @@ static void take_headlines(struct page *page, struct arena *arena)
 	size_t count = 0;
 	for (size_t i = 0; i < page->lines.len; i++)
 		if (page->lines.items[i].headline > 0)
-			offers[count++] = (struct offer){page->lines.items[i].headline, (uint16_t)i, 0};
+			offers[count++] =
+				(struct offer){page->lines.items[i].headline, (uint16_t)i, 0};
 	qsort(offers, count, sizeof *offers, by_rank);
 	struct vocabulary shown = {0};
 	size_t reserved = page->choice == CHOOSE_ERRORS ? 0 : MIN(page->room * 3 / 4, PASSAGE_ROOM);

@@ -15,11 +15,17 @@ static const char *const hidden_tags[] = {"script", "style",    "svg",      "nav
 /* Tags that may stand inside a word. */
 static const char *const inline_tags[] = {"a", "b", "i", "em", "strong", "span", "code", NULL};
 static const char *const entities[][2] = {
-	{"&amp;", "&"},   {"&lt;", "<"},  {"&gt;", ">"},   {"&quot;", "\""},
+	{"&amp;", "&"},  {"&lt;", "<"},  {"&gt;", ">"},   {"&quot;", "\""},
 	{"&nbsp;", " "}, {"&#39;", "'"}, {"&#x27;", "'"},
 };
 
-enum state { IN_TEXT, IN_NAME, IN_TAG, IN_COMMENT, ENDED };
+enum state {
+	IN_TEXT,
+	IN_NAME,
+	IN_TAG,
+	IN_COMMENT,
+	ENDED
+};
 
 struct excerpt {
 	struct buf title, words;

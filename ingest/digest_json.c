@@ -12,7 +12,15 @@ enum {
 	TOKEN = 48,  /* bytes kept of a key or an example */
 };
 
-enum type { TYPE_OBJECT, TYPE_ARRAY, TYPE_STRING, TYPE_NUMBER, TYPE_BOOLEAN, TYPE_NULL, TYPES };
+enum type {
+	TYPE_OBJECT,
+	TYPE_ARRAY,
+	TYPE_STRING,
+	TYPE_NUMBER,
+	TYPE_BOOLEAN,
+	TYPE_NULL,
+	TYPES
+};
 
 static const char *const type_names[TYPES] = {"object", "array",   "string",
                                               "number", "boolean", "null"};
@@ -32,7 +40,13 @@ struct node {
 	bool is_item; /* of an array */
 };
 
-enum state { BETWEEN, IN_STRING, IN_ESCAPE, IN_WORD, STOPPED };
+enum state {
+	BETWEEN,
+	IN_STRING,
+	IN_ESCAPE,
+	IN_WORD,
+	STOPPED
+};
 
 struct level {
 	struct node *node;   /* NULL where there was no room for it */
@@ -72,7 +86,8 @@ static void token_add(struct token *token, const char *data, size_t len)
 	token->len += len;
 }
 
-static struct node *child_of(struct shape *shape, struct node *parent, struct text key, bool is_item)
+static struct node *child_of(struct shape *shape, struct node *parent, struct text key,
+                             bool is_item)
 {
 	struct node **link = &parent->child;
 	for (size_t seen = 0; *link; link = &(*link)->sibling) {

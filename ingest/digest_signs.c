@@ -17,7 +17,8 @@ static const struct {
 	const char *at_start;
 } rows[] = {
 	{SIGN_VERDICT,
-         "<error:|Error:|error[|[error]|<error TS#|<error C#|<error CS#|<ERROR>|<ERR!|<FAIL>|<FAILED>|<FAILURE>|"
+         "<error:|Error:|error[|[error]|<error TS#|<error C#|<error CS#|<ERROR>|<ERR!|<FAIL>|<FAILED>|<FAILURE>|<FAILURES>|<ERRORS>|<SIGSEGV|<SIGABRT|"
+         "<went wrong|"
          "<failure:|<failures:$|<failed:|<failed!|<fatal:|<fatal error|<FATAL>|<panic:|<panicked>|"
          "exception:|<exception in>|<traceback (|<caused by:|<segmentation fault|<assertion fail|"
          "<aborted!|Sanitizer:|<not ok #|✗|✘|✖|✕|❌|● |<CRITICAL>|...failed|<uncaught>|<unhandled>",
@@ -28,7 +29,8 @@ static const struct {
          "<does not>|<doesn't>|<did not>|<unexpected>|<out of memory|<core dumped|<killed>|"
          "<no space left|<no rule to|<unrecognized>|<mismatch|<deadlock|<terminated>|<exceeded>|"
          "<multiple definition|<syntax error|<no module named|<no matching>|<no tests>|<not permitted>|"
-"<failed$|<failed.$|<is required|<not allowed>|<not installed>|<not supported>",
+         "<failed$|<failed.$|<is required|<not allowed>|<not installed>|<not supported>|"
+         "<rejected>|<is not a>|<is not an>|<not a valid>|<unauthorized>|<forbidden>|<overflow>",
          ""},
 	{SIGN_TROUBLE,
          "<error>|<errors>|Error>|<fail>|<fails>|<failed>|<failing>|<failure>|<failures>|"
@@ -48,7 +50,7 @@ static const struct {
          ""},
 	{SIGN_CLEAN,
          "<exit code 0|<exit code: 0|<exit status 0|<exited with 0|<with code 0|<with status 0|"
-         "<build success|<build succeeded",
+         "<build success|<build succeeded|<passed in #",
          ""},
 	{SIGN_SUMMARY,
          "<passed in #|<passed,|<passed;|<passing (|<tests run:|<test result:|<finished in>|"
@@ -62,7 +64,8 @@ static const struct {
          "<extracting>|<cloning>|<setting up>|<INFO>|<DEBUG>|<checking>|<running>|<successfully>",
          "get:#|using |collecting |copying |creating "},
 	{SIGN_COMMAND, "", "\\$ |++ "},
-	{SIGN_SOURCE, "<echo \"|<expected = |\");$|) {$|:param ", "if (|} else|raise |throw |return |def "},
+	{SIGN_SOURCE, "<echo \"|<expected = |\");$|) {$|:param ",
+         "if (|} else|raise |throw |return |def "},
 	{SIGN_ADVICE,
          "<re-run>|<rerun>|<for more info|<for details|<for more details|<run with>|<please>|"
          "<log of this",
@@ -186,7 +189,8 @@ static size_t match(const char *p, struct text line, size_t at)
 
 static size_t match_at(const struct pattern *pattern, struct text line, size_t at)
 {
-	return pattern->starts_word && !starts_word(line, at) ? 0 : match(pattern->source, line, at);
+	return pattern->starts_word && !starts_word(line, at) ? 0
+	                                                      : match(pattern->source, line, at);
 }
 
 bool signs_suspect(const struct signs *signs, struct text raw)
@@ -209,7 +213,8 @@ static enum sign in_context(enum sign sign, struct text line, size_t start, size
 		return sign;
 	end -= line.data[end - 1] == ':';
 	size_t after = MAX(match(": #", line, end), match("=#", line, end));
-	if (after && (after == line.len || strchr(",;)", line.data[after]) || line.data[end] == '='))
+	if (after &&
+	    (after == line.len || strchr(",;)", line.data[after]) || line.data[end] == '='))
 		return match(": %", line, end) || match("=%", line, end) ? SIGN_TALLY : SIGN_CLEAN;
 	if (byte_at(line, start - 1) != ' ')
 		return sign;
@@ -219,14 +224,16 @@ static enum sign in_context(enum sign sign, struct text line, size_t start, size
 	bool counted = number < start - 1 && (!number || strchr(" (", line.data[number - 1]));
 	if (counted && sign == SIGN_TROUBLE)
 		return line.data[number] == '0' ? SIGN_CLEAN : SIGN_TALLY;
-	return match("no ", line, start - 3) || match("without ", line, start - 8) ? SIGN_CLEAN : sign;
+	return match("no ", line, start - 3) || match("without ", line, start - 8) ? SIGN_CLEAN
+	                                                                           : sign;
 }
 
 /* "name.c:12" or "name.ts(12," */
 static bool has_place(struct text line)
 {
 	for (size_t i = 3; i + 1 < line.len; i++) {
-		if ((line.data[i] != ':' && line.data[i] != '(') || !ascii_is_digit(line.data[i + 1]))
+		if ((line.data[i] != ':' && line.data[i] != '(') ||
+		    !ascii_is_digit(line.data[i + 1]))
 			continue;
 		size_t stem = i;
 		while (ascii_is_alpha(byte_at(line, stem - 1)))

@@ -23,17 +23,17 @@ FEATURE(RED, 0.5, 0.24)
 /* its own heat */
 FEATURE(HEAT, 1.0, 0.64)
 /* its heat, times the share of its words that no hot line above has */
-FEATURE(NOVEL, 0.5, 0.41)
+FEATURE(NOVEL, 0.5, 0.40)
 /* heat in the few lines above */
 FEATURE(JUST_AFTER, 1.0, 0.80)
 /* heat further above */
 FEATURE(AFTER, 1.0, 0.90)
 /* heat in the few lines below */
-FEATURE(JUST_BEFORE, 1.0, 0.88)
+FEATURE(JUST_BEFORE, 1.0, 0.87)
 /* heat further below */
 FEATURE(BEFORE, 0.5, 0.56)
 /* heat above, in its paragraph or of the line it is indented under */
-FEATURE(IN_BLOCK, 1.0, 1.09)
+FEATURE(IN_BLOCK, 1.0, 1.10)
 /* the share of passes and chores around it */
 FEATURE(ROUTINE, -1.5, -1.42)
 /* the share of places and items around it */
@@ -41,7 +41,7 @@ FEATURE(PLACES, 0.5, 0.65)
 /* log of the lines that follow */
 FEATURE(FROM_END, -0.4, -0.65)
 /* log of all heat above */
-FEATURE(HEAT_ABOVE, -0.2, -0.38)
+FEATURE(HEAT_ABOVE, -0.2, -0.39)
 /* log of all heat below */
 FEATURE(HEAT_BELOW, -0.2, 0.24)
 /* nearness of a bad exit or a tally below */
@@ -55,11 +55,11 @@ FEATURE(ALIKE, -0.3, 0.21)
 /* log of those above it */
 FEATURE(NTH_ALIKE, -0.4, -0.10)
 /* log of the lines that start as it does */
-FEATURE(SAME_START, -0.2, -0.13)
+FEATURE(SAME_START, -0.2, -0.14)
 /* log of those above it */
 FEATURE(NTH_START, 0.0, -0.09)
 /* log of the lines above it in its block */
-FEATURE(DEPTH, -0.2, -0.04)
+FEATURE(DEPTH, -0.2, -0.05)
 FEATURE(INDENTED, 0.0, 0.15)
 /* log of its bytes */
 FEATURE(LENGTH, 0.1, 0.13)

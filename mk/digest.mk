@@ -1,8 +1,9 @@
 .PHONY: digest-weights
-digest-weights: $(BUILD)/digest-features ## fit the digest's weights to the CI logs in DATA=DIR
+digest-weights: $(BUILD)/bench/digest-features ## fit the digest's weights to the CI logs in DATA=DIR
 	$(PYTHON) -B bench/digest_fit.py $< $(DATA)
 
-$(BUILD)/digest-features: $(BUILD)/obj/bench/digest_features.o $(ARCHIVE)
+$(BUILD)/bench/digest-features: $(BUILD)/obj/bench/digest_features.o $(ARCHIVE)
+	@mkdir -p $(@D)
 	$(LINK)
 
-$(BUILD)/obj/bench/digest_features.o: $(wildcard ingest/digest*.h)
+-include $(BUILD)/obj/bench/digest_features.d
