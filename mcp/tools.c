@@ -10,6 +10,8 @@ static const struct tool tools[] = {
 	{"ctx_execute", &op_execute},
 	{"ctx_execute_file", &op_execute_file},
 	{"ctx_batch_execute", &op_execute_batch},
+	{"ctx_index", &op_index},
+	{"ctx_fetch_and_index", &op_fetch},
 	{"ctx_purge", &op_purge},
 };
 

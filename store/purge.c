@@ -1,12 +1,33 @@
 #include "store/purge.h"
 
 #include "base/clock.h"
+#include "base/path.h"
+#include "base/url.h"
 #include "store/drain.h"
 #include "store/erase.h"
 #include "store/purge.sql.h"
 #include "store/ref.h"
 #include "store/texts.h"
 #include "store/tombstone.h"
+
+/*
+ * A source may be typed otherwise than it is stored. A relative path starts from the working folder
+ * or else from the top of the worktree, and counts only if no source has that very name.
+ */
+static void choose_place(struct store *store, struct text name, bool matched)
+{
+	struct arena arena = {0};
+	const char *path = path_expand(&arena, arena_string(&arena, name));
+	const char *bases[] = {NULL, store->project.repository.worktree};
+	matched = (matched && path[0] != '/') || text_count(name, '\0');
+	for (size_t i = 0; i < COUNT(bases) && !matched; i++) {
+		const char *place = url_has_scheme(name) ? url_label(&arena, name)
+		                                         : path_real(&arena, bases[i], path);
+		struct text stored = record_source(&arena, text_of(place));
+		matched = db_run(&store->db, SQL_CHOOSE_PLACE, DB_ARGS(db_text(stored)));
+	}
+	arena_free(&arena);
+}
 
 /* Fills the tables of doomed rows, and counts them. False if the purge matches nothing. */
 static bool choose(struct store *store, const struct purge *purge, struct text name,
@@ -17,11 +38,13 @@ static bool choose(struct store *store, const struct purge *purge, struct text n
 		DB_ARGS(db_int(purge->scope), db_text(name), db_int(purge->ref));
 	db_script(db, SQL_PREPARE);
 	db_run(db, SQL_CHOOSE_EVENTS, target);
-	db_run(db, SQL_CHOOSE_ITEMS, target);
+	int64_t chosen = db_run(db, SQL_CHOOSE_ITEMS, target);
 	if (purge->scope == PURGE_SOURCE) {
 		struct arena arena = {0};
 		struct hash128 hash = body_of(&arena, purge->name).hash;
-		db_run(db, SQL_CHOOSE_EXPIRED_OUTPUTS, DB_ARGS(db_blob(hash_bytes(&hash))));
+		chosen +=
+			db_run(db, SQL_CHOOSE_EXPIRED_OUTPUTS, DB_ARGS(db_blob(hash_bytes(&hash))));
+		choose_place(store, purge->name, chosen);
 		arena_free(&arena);
 	}
 

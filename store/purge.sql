@@ -20,6 +20,11 @@ UNION SELECT ?3 WHERE ?1 = 2
 UNION SELECT ref FROM items WHERE ?1 = 3
 UNION SELECT output FROM events WHERE id IN doomed_events AND output IS NOT NULL;
 
+-- A URL, or the path of a file or of a folder that holds indexed files.
+-- name: choose_place
+INSERT OR IGNORE INTO doomed_items
+SELECT ref FROM items WHERE path = ?1 OR (kind = 1 AND path >= ?1 || '/' AND path < ?1 || '0');
+
 -- The source of an output is the subject of its event.
 -- name: choose_expired_outputs
 INSERT OR IGNORE INTO doomed_items

@@ -1,0 +1,26 @@
+/*
+ * Documents: files and pages as people save them, turned into the text that is stored.
+ *
+ * That text is UTF-8 with LF and no BOM. The encoding comes from a BOM or a declaration and is
+ * never guessed: without either, the bytes stay as they are. HTML becomes Markdown.
+ */
+#pragma once
+
+#include "store/body.h"
+
+/* Where a document is. It is read from `fd`, or is `content` if that is -1. */
+struct document {
+	struct text content;
+	int fd;
+	const char *name; /* of a file, or NULL */
+	struct text type; /* the Content-Type of a page */
+	int cancel;       /* a descriptor that becomes readable to stop the reading, or -1 */
+};
+
+/*
+ * Makes its body, in bounded memory if a project is given. On failure `*unfit` says whether the
+ * fault is the document's, as in "it is binary", rather than ours, as with a full disk.
+ */
+bool document_read(struct arena *arena, const struct project *project,
+                   const struct document *document, struct body *body, bool *unfit,
+                   struct error *err);

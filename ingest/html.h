@@ -1,0 +1,10 @@
+/* HTML to Markdown, without navigation, scripts and styles. */
+#pragma once
+
+#include "base/buf.h"
+
+/* gumbo's tree takes some ten times as much memory. */
+#define HTML_MAX ((size_t)16000000)
+
+/* Takes UTF-8. Fails quickly on a page past the limits of size, nesting or work. */
+bool html_to_markdown(struct text html, struct buf *out, struct error *err);

@@ -1,0 +1,77 @@
+#include "ingest/walk_ignore.h"
+
+#include "base/file.h"
+#include "base/library.h"
+#include "base/path.h"
+#include "build.h"
+
+#include <git2.h>
+#include <git2/sys/repository.h>
+
+#define EXCLUDE_MAX ((size_t)1 << 20)
+
+#define GIT_FUNCTIONS(F)                                                                           \
+	F(git_libgit2_init)                                                                        \
+	F(git_repository_open_ext) F(git_repository_new) F(git_repository_set_workdir)             \
+		F(git_repository_free) F(git_ignore_add_rule) F(git_ignore_path_is_ignored)        \
+			F(git_error_last)
+LIBRARY(git, GIT2_SONAME, GIT_FUNCTIONS);
+
+struct ignore {
+	const char *top;
+	git_repository *repository;
+};
+
+static void close_repository(void *ignore)
+{
+	git.git_repository_free(((struct ignore *)ignore)->repository);
+}
+
+/*
+ * For a plain folder, and for the repositories that libgit2 cannot open: one that exists only in
+ * memory reads the same .gitignore files.
+ */
+static bool open_stand_in(struct arena *arena, struct ignore *ignore, const char *git_dir)
+{
+	struct error ignored;
+	struct text rules;
+	if (git.git_repository_new(&ignore->repository) != 0 ||
+	    git.git_repository_set_workdir(ignore->repository, ignore->top, false) != 0)
+		return false;
+	return !git_dir ||
+	       !file_read(arena, path_join(arena, git_dir, "info/exclude"), EXCLUDE_MAX, &rules,
+	                  &ignored) ||
+	       git.git_ignore_add_rule(ignore->repository, rules.data) == 0;
+}
+
+struct ignore *ignore_open(struct arena *arena, const char *top, const char *git_dir,
+                           struct error *err)
+{
+	if (!library_load(&git_library, err))
+		return NULL;
+	git.git_libgit2_init();
+	struct ignore *ignore = arena_alloc(arena, sizeof(*ignore));
+	ignore->top = top;
+	arena_defer(arena, close_repository, ignore);
+	bool opened =
+		git_dir && git.git_repository_open_ext(&ignore->repository, top,
+	                                               GIT_REPOSITORY_OPEN_NO_SEARCH, NULL) == 0;
+	/* If the rules cannot be read at all, going on would store what they are meant to hide. */
+	int covered;
+	if ((opened || open_stand_in(arena, ignore, git_dir)) &&
+	    git.git_ignore_path_is_ignored(&covered, ignore->repository, ".gitignore") == 0)
+		return ignore;
+	const git_error *cause = git.git_error_last();
+	error_fill(err, ERROR_FAILED, "cannot read the ignore rules of %s: %s", top,
+	           cause ? cause->message : "libgit2 failed");
+	return NULL;
+}
+
+bool ignore_covers(struct ignore *ignore, const char *path)
+{
+	int covered = 0;
+	const char *below = path_below(ignore->top, path);
+	return *below &&
+	       (git.git_ignore_path_is_ignored(&covered, ignore->repository, below) != 0 ||
+	        covered);
+}

@@ -1,0 +1,160 @@
+#include "ops/index.h"
+
+#include "base/units.h"
+#include "ingest/document.h"
+#include "ingest/event.h"
+#include "store/index.h"
+#include "store/journal.h"
+#include "store/ref.h"
+#include "store/settings.h"
+
+#include <unistd.h>
+
+/* Less is left in the journal for the next search to take: opening the database costs more. */
+#define INDEX_AT_ONCE 100000
+
+static const struct param params[] = {
+	{"content", PARAM_TEXT, false, NULL},
+	{"path", PARAM_TEXT, false, NULL},
+	{"url", PARAM_TEXT, false, NULL},
+	{"source", PARAM_TEXT, false, NULL},
+	{"include", PARAM_TEXTS, false, NULL},
+	{"exclude", PARAM_TEXTS, false, NULL},
+	{"extensions", PARAM_TEXTS, false, NULL},
+	{"maxDepth", PARAM_NUMBER, false, NULL},
+	{"maxFiles", PARAM_NUMBER, false, NULL},
+	{"respectGitignore", PARAM_SWITCH, false, NULL},
+	{"followSymlinks", PARAM_SWITCH, false, NULL},
+	{0},
+};
+
+bool index_is_enabled(struct call *call, struct error *err)
+{
+	const struct project *project = &call->workspace->project;
+	struct settings settings;
+	return settings_load(call->arena, project->root, project->key, &settings, err) &&
+	       (settings.enabled ||
+	        error_set(err,
+	                  "nothing was indexed: capture is disabled here. The user can turn it "
+	                  "on with `context-mode config --project enabled true`"));
+}
+
+bool index_load_rules(struct call *call, const struct rules **rules, struct error *err)
+{
+	const char *worktree = call->workspace->project.repository.worktree;
+	*rules = call->tool ? rules_load(call->arena, worktree, call->folder, err) : NULL;
+	return *rules || !call->tool;
+}
+
+struct record index_new_item(struct call *call, enum item_kind kind, struct text source,
+                             const char *path)
+{
+	struct record record = event_begin(&call->workspace->project, call_session(call));
+	record.item = (struct item){
+		.ref = ref_new(),
+		.kind = kind,
+		.source = record_source(call->arena, source),
+		.path = record_source(call->arena, text_of(path)),
+	};
+	return record;
+}
+
+void index_print(struct call *call, const struct item *item, enum index_outcome outcome)
+{
+	static const char *const outcomes[] = {"indexed", "unchanged", "cached"};
+	static const char *const openings[] = {"Indexed", "Unchanged:", "Cached:"};
+	struct arena *arena = call->arena;
+	struct ref_name ref = ref_name(item->ref);
+	if (call->printer->style == PRINT_JSON) {
+		cJSON *record = json_new_object(arena);
+		json_add_string(record, "status", outcomes[outcome]);
+		json_add_string(record, "ref", ref.text);
+		json_add_text(record, "source", item->source);
+		json_add_text(record, "path", item->path);
+		json_add_int(record, "lines", item->body.lines);
+		json_add_int(record, "bytes", item->body.size);
+		json_add_int(record, "cut", item->body.cut);
+		printer_record(call->printer, record);
+		return;
+	}
+	struct printer *printer = call->printer;
+	printer_printf(printer, COLOUR_NONE, "%s %.*s", openings[outcome],
+	               TEXT_ARGS(printer_one_line(arena, item->source, 200)));
+	if (item->path.len && !text_equals(item->path, item->source))
+		printer_printf(printer, COLOUR_NONE, " from %.*s",
+		               TEXT_ARGS(printer_one_line(arena, item->path, 200)));
+	printer_printf(printer, COLOUR_NONE, " (%s, %s",
+	               units_count(arena, item->body.lines, "line"),
+	               units_size(arena, item->body.size));
+	if (item->body.cut)
+		printer_printf(printer, COLOUR_NONE, "; %s from its middle is not kept",
+		               units_size(arena, item->body.cut));
+	printer_printf(printer, COLOUR_NONE, "), ref %s\n", ref.text);
+}
+
+void index_settle(struct call *call, struct store *store)
+{
+	struct error err;
+	if (!index_update(store, &err))
+		call->warning = arena_printf(call->arena, "stored, but not yet searchable: %s",
+		                             err.message);
+}
+
+static bool store_note(struct call *call, const struct body *body, struct error *err)
+{
+	/* Unlabelled notes must not replace each other, so each is named for its text. */
+	struct text hash = hash_bytes(&body->hash);
+	struct ref_name name = ref_name(ref_derive(&hash, 1));
+	struct text source = json_text(call->args, "source");
+	if (!source.len)
+		source = text_of(arena_printf(call->arena, "note-%.10s", name.text));
+	struct record record = index_new_item(call, ITEM_NOTE, source, NULL);
+	record.item.body = *body;
+	if (!journal_append(&call->workspace->project, &record, err))
+		return false;
+	struct error ignored; /* the journal holds it, and the next reader will meet the fault */
+	struct store *store = body->size >= INDEX_AT_ONCE ? call_store(call, &ignored) : NULL;
+	if (store)
+		index_settle(call, store);
+	index_print(call, &record.item, INDEX_STORED);
+	return true;
+}
+
+static bool index_content(struct call *call, struct error *err)
+{
+	struct body body;
+	struct body_writer *writer = body_begin(call->arena, &call->workspace->project);
+	body_write(writer, json_text(call->args, "content"));
+	return body_finish(writer, &body, err) && store_note(call, &body, err);
+}
+
+static bool run(struct call *call, struct error *err)
+{
+	bool content = json_text(call->args, "content").len;
+	bool path = json_text(call->args, "path").len;
+	bool url = json_text(call->args, "url").len;
+	if (content + path + url != 1)
+		return error_usage(err, "give exactly one of content, path and url, and not empty");
+	if (!index_is_enabled(call, err))
+		return false;
+	if (content)
+		return index_content(call, err);
+	return path ? index_files(call, err) : index_pages(call, true, err);
+}
+
+const struct op op_index = {params, run, .slow = true, .repeatable = true};
+
+static bool run_on_input(struct call *call, struct error *err)
+{
+	struct document input = {.fd = STDIN_FILENO, .cancel = call->cancel};
+	struct body body;
+	bool unfit;
+	return index_is_enabled(call, err) &&
+	       (document_read(call->arena, &call->workspace->project, &input, &body, &unfit, err) ||
+	        error_wrap(err, "cannot index standard input")) &&
+	       store_note(call, &body, err);
+}
+
+static const struct param input_params[] = {{"source", PARAM_TEXT, false, NULL}, {0}};
+
+const struct op op_index_input = {.params = input_params, .run = run_on_input};

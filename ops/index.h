@@ -1,0 +1,30 @@
+/* What the operations that index content, files and pages share. */
+#pragma once
+
+#include "hosts/rules.h"
+#include "ops/op.h"
+#include "store/record.h"
+
+/* Fails where capture is off. */
+bool index_is_enabled(struct call *call, struct error *err);
+/* The rules that bind the caller: NULL for the user, who has none. */
+bool index_load_rules(struct call *call, const struct rules **rules, struct error *err);
+/* A new item of the calling session. Its labels are made fit to store. */
+struct record index_new_item(struct call *call, enum item_kind kind, struct text source,
+                             const char *path);
+
+enum index_outcome {
+	INDEX_STORED,
+	INDEX_UNCHANGED,
+	INDEX_CACHED,
+};
+
+/* Prints one item's line, or its JSON object. */
+void index_print(struct call *call, const struct item *item, enum index_outcome outcome);
+/* Brings the search index up to date. The items are safe already, so a failure is a warning. */
+void index_settle(struct call *call, struct store *store);
+
+/* Indexes the file or folder that the arguments name. */
+bool index_files(struct call *call, struct error *err);
+/* Indexes the URLs that the arguments name. */
+bool index_pages(struct call *call, bool strict, struct error *err);

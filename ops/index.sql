@@ -1,0 +1,19 @@
+-- The kinds are those of enum item_kind.
+
+-- The files of the source ?1, and those at or under the path ?2. The newest of a path leads.
+-- name: known_files
+SELECT path, ref, version, text, source = ?1 FROM items
+WHERE kind = 1 AND (source = ?1 OR path = ?2 OR (path >= ?2 || '/' AND path < ?2 || '0'))
+ORDER BY path, id DESC;
+
+-- name: known_page
+SELECT ref, version, text, time, source FROM items WHERE kind = 2 AND path = ?1;
+
+-- name: remove_page
+DELETE FROM items WHERE kind = 2 AND path = ?1;
+
+-- name: remove_item
+DELETE FROM items WHERE ref = ?1;
+
+-- name: has_text
+SELECT 1 FROM texts WHERE id = ?1;

@@ -1,0 +1,363 @@
+/* Indexing a file or folder: compares what a walk finds with what is stored, and stores the rest.
+ */
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/units.h"
+#include "ingest/document.h"
+#include "ingest/walk.h"
+#include "ops/index.h"
+#include "ops/index.sql.h"
+#include "store/insert.h"
+#include "store/journal.h"
+#include "store/ref.h"
+#include "store/texts.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* More than any project has, and far less than a home folder given by mistake. */
+#define FILES_MAX 100000
+/* Bounds the walk's recursion. */
+#define DEPTH_MAX 200
+/* Files are read without the write lock, and stored together. Either amount takes well under a
+ * turn. */
+#define BATCH_FILES 1000
+#define BATCH_BYTES ((size_t)4 << 20)
+/* How many of a folder's files a reply names. */
+#define LISTED_MAX 5
+
+struct known_file {
+	const char *path;
+	int64_t ref;
+	int64_t version;
+	int64_t text;
+	bool same_source;
+};
+
+typedef LIST(struct known_file) known_list;
+
+struct entry {
+	struct item item;
+	int64_t replaces; /* a ref, or 0 */
+	enum index_outcome outcome;
+};
+
+struct indexer {
+	struct call *call;
+	struct store *store;
+	struct walk walk;
+	struct record model; /* what all its items have in common */
+	known_list known;
+	LIST(struct entry) entries;
+	size_t stored;  /* the entries after these are the batch */
+	size_t settled; /* and these are in the search index */
+	struct arena batch;
+	size_t batch_bytes;
+	int64_t removed;
+};
+
+static bool add_globs(struct call *call, const char *name, glob_list *globs, struct error *err)
+{
+	const cJSON *pattern;
+	cJSON_ArrayForEach (pattern, json_get(call->args, name))
+		if (!glob_add(call->arena, globs, json_as_text(pattern), err))
+			return error_wrap(err, "\"%s\"", name);
+	return true;
+}
+
+static bool plan_walk(struct call *call, struct walk *walk, struct error *err)
+{
+	struct arena *arena = call->arena;
+	const cJSON *args = call->args;
+	const char *path = json_string(args, "path");
+	if (text_count(json_text(args, "path"), '\0'))
+		return error_usage(err, "\"path\" holds a NUL");
+	*walk = (struct walk){
+		.arena = arena,
+		.top = path_real(arena, call->folder, path_expand(arena, path)),
+		.storage = path_real(arena, NULL, call->workspace->project.root),
+		.depth_max = MIN(json_int(args, "maxDepth", DEPTH_MAX), DEPTH_MAX),
+		.files_max = json_int(args, "maxFiles", FILES_MAX),
+		.respects_ignore = !cJSON_IsFalse(json_get(args, "respectGitignore")),
+		.follows_links = json_is_true(args, "followSymlinks"),
+		.cancel = call->cancel,
+	};
+	if (walk->files_max == 0)
+		return error_usage(err, "\"maxFiles\" must be 1 or more");
+	const cJSON *extension;
+	cJSON_ArrayForEach (extension, json_get(args, "extensions")) {
+		const char *name = json_as_text(extension).data;
+		list_push(arena, &walk->extensions, name + strspn(name, "*."));
+	}
+	return add_globs(call, "include", &walk->include, err) &&
+	       add_globs(call, "exclude", &walk->exclude, err) &&
+	       index_load_rules(call, &walk->rules, err);
+}
+
+static known_list load_known(struct indexer *indexer)
+{
+	struct arena *arena = indexer->call->arena;
+	struct db *db = &indexer->store->db;
+	const struct item *model = &indexer->model.item;
+	bool anywhere = indexer->walk.follows_links || text_is(model->path, "/");
+	known_list known = {0};
+	for (struct row *row = db_query(
+		     db, SQL_KNOWN_FILES,
+		     DB_ARGS(db_text(model->source), db_text(anywhere ? TEXT("") : model->path)));
+	     db_next(db, row);)
+		list_push(arena, &known,
+		          (struct known_file){row_string(arena, row, 0), row_int(row, 1),
+		                              row_int(row, 2), row_int(row, 3), row_int(row, 4)});
+	return known;
+}
+
+/* For rows that begin with their path. */
+static int compare_paths(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static bool store_batch(struct indexer *indexer, struct error *err)
+{
+	struct store *store = indexer->store;
+	struct record record = indexer->model;
+	record.time = clock_now();
+	db_begin(&store->db, DB_WRITE);
+	for (; indexer->stored < indexer->entries.len; indexer->stored++) {
+		struct entry *entry = &indexer->entries.items[indexer->stored];
+		record.item = entry->item;
+		if (entry->replaces)
+			db_run(&store->db, SQL_REMOVE_ITEM, DB_ARGS(db_int(entry->replaces)));
+		insert_record(store, &record);
+	}
+	bool ok = insert_commit(store, err);
+	arena_free(&indexer->batch);
+	indexer->batch_bytes = 0;
+	return ok;
+}
+
+/* A fault of the file is noted as a skip, and leaves the body empty. */
+static bool read_file(struct indexer *indexer, struct arena *arena, const char *path,
+                      struct body *body, struct error *err)
+{
+	struct call *call = indexer->call;
+	struct document document = {.fd = file_open(path, O_RDONLY | O_NOFOLLOW, err),
+	                            .name = path_name(path),
+	                            .cancel = call->cancel};
+	bool opened = document.fd >= 0;
+	bool unfit = true;
+	bool ok = opened &&
+	          document_read(arena, &call->workspace->project, &document, body, &unfit, err);
+	file_close(&document.fd);
+	if (ok)
+		return true;
+	if (!unfit || !indexer->walk.is_folder || file_is_readable(call->cancel))
+		return opened && error_wrap(err, "cannot index %s", path);
+	struct text reason = text_of(opened ? err->message : "unreadable");
+	walk_skip(&indexer->walk, path, reason.data + (text_starts_with(reason, "it is ") ? 6 : 0));
+	*body = (struct body){0};
+	return true;
+}
+
+static bool add_entry(struct indexer *indexer, struct entry entry, struct error *err)
+{
+	struct body *body = &entry.item.body;
+	body->blocks = arena_text(&indexer->batch, body->blocks);
+	indexer->batch_bytes += body->blocks.len;
+	list_push(indexer->call->arena, &indexer->entries, entry);
+	if (!body->attachment.len && indexer->batch_bytes < BATCH_BYTES &&
+	    indexer->entries.len - indexer->stored < BATCH_FILES)
+		return true;
+	bool ok = store_batch(indexer, err);
+	if (body->attachment.len)
+		journal_detach(&indexer->store->project, body->attachment);
+	return ok;
+}
+
+/* A file whose text is as it was keeps its ref. Its item is stored again, as new and as ours. */
+static bool take_file(struct indexer *indexer, const struct walk_file *file, struct error *err)
+{
+	struct db *db = &indexer->store->db;
+	struct arena *lasting = indexer->call->arena;
+	struct entry entry = {.item = indexer->model.item};
+	struct item *item = &entry.item;
+	item->path = arena_text(lasting, record_source(lasting, text_of(file->path)));
+	item->version = file->version;
+	const struct known_file *known =
+		indexer->known.len ? bsearch(&item->path.data, indexer->known.items,
+	                                     indexer->known.len, sizeof(*known), compare_paths)
+				   : NULL;
+	struct body old = {0};
+	db_begin(db, DB_READ);
+	if (known && db_value(db, SQL_HAS_TEXT, DB_ARGS(db_int(known->text))))
+		old = texts_body(NULL, db, known->text);
+
+	struct arena arena = {0};
+	item->body = old;
+	bool ok = db_commit(db, err) && ((old.size && known->version == file->version) ||
+	                                 read_file(indexer, &arena, file->path, &item->body, err));
+	if (ok && item->body.size) {
+		bool same = old.size &&
+		            text_equals(hash_bytes(&old.hash), hash_bytes(&item->body.hash));
+		entry.outcome = same ? INDEX_UNCHANGED : INDEX_STORED;
+		entry.replaces = known ? known->ref : 0;
+		item->ref = same ? known->ref : ref_new();
+		ok = add_entry(indexer, entry, err);
+	}
+	arena_free(&arena);
+	return ok;
+}
+
+static bool take_files(struct indexer *indexer, struct error *err)
+{
+	struct call *call = indexer->call;
+	int64_t total = 0;
+	int64_t done = 0;
+	list_each (file, &indexer->walk.files)
+		total += file->size;
+	list_each (file, &indexer->walk.files) {
+		if (file_is_readable(call->cancel))
+			return error_set(err, "cancelled");
+		if (call->progress)
+			call->progress(call, done, total, path_name(file->path));
+		if (!take_file(indexer, file, err))
+			return false;
+		/* Indexing as we go keeps the progress true, and lets a cancel in. */
+		if (indexer->stored == indexer->entries.len && indexer->stored > indexer->settled) {
+			index_settle(call, indexer->store);
+			indexer->settled = indexer->stored;
+		}
+		done += file->size;
+	}
+	return store_batch(indexer, err);
+}
+
+/*
+ * Removes the source's files that were not found this time, files under the top that are gone, and
+ * doubles that a call beside this one has made.
+ */
+static bool remove_stale(struct indexer *indexer, struct error *err)
+{
+	struct db *db = &indexer->store->db;
+	string_list found = {0};
+	list_each (entry, &indexer->entries)
+		list_push(indexer->call->arena, &found, entry->item.path.data);
+	if (found.len)
+		qsort(found.items, found.len, sizeof(*found.items), compare_paths);
+	db_begin(db, DB_WRITE);
+	known_list known = load_known(indexer);
+	list_each (file, &known) {
+		bool twice = file > known.items && compare_paths(file, file - 1) == 0;
+		bool kept = found.len && bsearch(file, found.items, found.len, sizeof(*found.items),
+		                                 compare_paths);
+		bool stale =
+			!kept && (file->same_source || (path_below(indexer->walk.top, file->path) &&
+		                                        !file_exists(file->path)));
+		if (twice || stale)
+			db_run(db, SQL_REMOVE_ITEM, DB_ARGS(db_int(file->ref)));
+		indexer->removed += stale;
+	}
+	return insert_commit(indexer->store, err);
+}
+
+static void print_skip(struct call *call, const struct walk_skip *skip)
+{
+	struct printer *printer = call->printer;
+	if (printer->style == PRINT_JSON) {
+		cJSON *record = json_new_object(call->arena);
+		json_add_string(record, "status", "skipped");
+		json_add_string(record, "reason", skip->reason);
+		json_add_int(record, "count", skip->count);
+		cJSON *examples = json_add_array(record, "examples");
+		list_each (example, &skip->examples)
+			json_add_string(examples, NULL, *example);
+		printer_record(printer, record);
+		return;
+	}
+	printer_printf(printer, COLOUR_FAINT, "Skipped %" PRId64 ", %s", skip->count, skip->reason);
+	list_each (example, &skip->examples)
+		printer_printf(printer, COLOUR_FAINT, "%s %.*s",
+		               example == skip->examples.items ? ":" : ",",
+		               TEXT_ARGS(printer_one_line(call->arena, text_of(*example), 60)));
+	printer_printf(printer, COLOUR_FAINT, "%s\n",
+	               skip->count > (int64_t)skip->examples.len ? ", …" : "");
+}
+
+static void print_folder(struct indexer *indexer)
+{
+	struct arena *arena = indexer->call->arena;
+	struct printer *printer = indexer->call->printer;
+	int64_t bytes = 0;
+	int64_t unchanged = 0;
+	list_each (entry, &indexer->entries) {
+		bytes += entry->item.body.size;
+		unchanged += entry->outcome == INDEX_UNCHANGED;
+	}
+	printer_printf(printer, COLOUR_NONE, "Indexed %s (%s) as %.*s",
+	               units_count(arena, (int64_t)indexer->entries.len, "file"),
+	               units_size(arena, bytes),
+	               TEXT_ARGS(printer_one_line(arena, indexer->model.item.source, 200)));
+	if (unchanged)
+		printer_printf(printer, COLOUR_NONE, ", %" PRId64 " unchanged", unchanged);
+	printer_text(printer, TEXT("\n"));
+	size_t changed = 0;
+	list_each (entry, &indexer->entries) {
+		const char *path = entry->item.path.data;
+		const char *below = path_below(indexer->walk.top, path);
+		if (entry->outcome == INDEX_STORED && changed++ < LISTED_MAX)
+			printer_printf(printer, COLOUR_NONE, "  %s %.*s\n",
+			               ref_name(entry->item.ref).text,
+			               TEXT_ARGS(printer_one_line(
+					       arena, text_of(below ? below : path), 80)));
+	}
+	if (changed > LISTED_MAX)
+		printer_printf(printer, COLOUR_NONE, "  and %zu more; a search gives their refs\n",
+		               changed - LISTED_MAX);
+}
+
+static void print_result(struct indexer *indexer)
+{
+	struct call *call = indexer->call;
+	bool json = call->printer->style == PRINT_JSON;
+	if (indexer->walk.is_folder && !json)
+		print_folder(indexer);
+	else
+		list_each (entry, &indexer->entries)
+			index_print(call, &entry->item, entry->outcome);
+	if (indexer->removed && !json)
+		printer_printf(call->printer, COLOUR_NONE, "Removed %s that it no longer has\n",
+		               units_count(call->arena, indexer->removed, "file"));
+	list_each (skip, &indexer->walk.skips)
+		print_skip(call, skip);
+	if (indexer->walk.stopped)
+		call->warning = arena_printf(
+			call->arena, "stopped at the limit of %s; raise %s for the rest",
+			units_count(call->arena, indexer->walk.files_max, "file"),
+			call->tool ? "maxFiles" : "--max-files");
+	call->status = !indexer->entries.len && !indexer->removed;
+}
+
+bool index_files(struct call *call, struct error *err)
+{
+	struct indexer indexer = {.call = call};
+	struct walk *walk = &indexer.walk;
+	if (!plan_walk(call, walk, err) || !walk_run(walk, err))
+		return false;
+	indexer.store = call_store(call, err);
+	if (!indexer.store)
+		return false;
+	struct text label = json_text(call->args, "source");
+	indexer.model =
+		index_new_item(call, ITEM_FILE, label.len ? label : text_of(walk->top), walk->top);
+	indexer.known = load_known(&indexer);
+	bool ok = db_check(&indexer.store->db, err) && take_files(&indexer, err) &&
+	          (walk->stopped || remove_stale(&indexer, err));
+	arena_free(&indexer.batch);
+	if (ok) {
+		index_settle(call, indexer.store);
+		print_result(&indexer);
+	}
+	return ok;
+}
