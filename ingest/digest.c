@@ -83,9 +83,9 @@ static void start_reading(struct digest *digest)
 	feed_document(digest, digest->document);
 }
 
-void digest_feed(void *context, struct text piece)
+void digest_feed(void *watcher, struct text piece)
 {
-	struct digest *digest = context;
+	struct digest *digest = watcher;
 	size_t room = DIGEST_LARGEST_BUDGET - digest->head.len;
 	digest->size += (int64_t)piece.len;
 	if (room) /* once the head is full, it must not move */

@@ -25,8 +25,8 @@ struct digest_request {
 };
 
 struct digest *digest_new(struct arena *arena);
-/* Has the form that body_watch() takes. */
-void digest_feed(void *digest, struct text piece);
+/* Has the form that body_watch() takes. `watcher` is the digest. */
+void digest_feed(void *watcher, struct text piece);
 
 /* After the last piece, these may be called in any order, and again. */
 

@@ -215,7 +215,7 @@ static size_t make_offers(const struct page *page, struct offer *offers)
 	size_t count = 0;
 	for (size_t i = 0; i < page->lines.len; i++) {
 		bool is_cut = page->lines.items[i].text.len > page->slots[i].len;
-		for (uint16_t kind = 0; kind < (is_cut ? OFFER_KINDS : OFFER_REST); kind++) {
+		for (int kind = 0; kind < (is_cut ? OFFER_KINDS : OFFER_REST); kind++) {
 			offers[count] = (struct offer){page->slots[i].rank * shares[kind],
 			                               (uint16_t)i, kind};
 			count += offers[count].rank >= floor;
@@ -232,7 +232,8 @@ static bool is_repeat(struct page *page, size_t i)
 	if (page->slots[line->first].said)
 		return true;
 	if (page->choice != CHOOSE_FAILURE)
-		return line->alike >= ROUTINE_REPEATS && shown;
+		return line->alike >= ROUTINE_REPEATS &&
+		       shown >= (page->choice == CHOOSE_SUCCESS ? 2 : 1);
 	if (line->heat == 0 && !(line->signs & (SIGN(PLACE) | SIGN(ITEM))))
 		return line->alike >= FAILURE_REPEATS && shown;
 	return line->alike >= 4 * FAILURE_REPEATS && shown >= ROUTINE_REPEATS;

@@ -174,17 +174,16 @@ static enum state read_between(struct shape *shape, char c)
 {
 	const struct level *level = innermost(shape);
 	bool in_array = level && level->is_array;
+	bool takes_value = !shape->after_value && (!shape->wants_key || c == '"');
 	if (shape->depth && (c == ',' || (c == ':' && !in_array))) {
 		shape->wants_key = c == ',' && level && !in_array;
 		shape->after_value = false;
 	} else if (shape->depth && (c == '}' || c == ']')) {
 		shape->after_value = --shape->depth > 0;
 		shape->wants_key = false;
-	} else if (shape->after_value || (shape->wants_key && c != '"')) {
-		return STOPPED;
-	} else if (c == '{' || c == '[') {
+	} else if (takes_value && (c == '{' || c == '[')) {
 		open_level(shape, c == '[');
-	} else if (shape->depth && (c == '"' || is_in_word(c))) {
+	} else if (takes_value && shape->depth && (c == '"' || is_in_word(c))) {
 		shape->token.data[0] = c;
 		shape->token.len = 1;
 		return c == '"' ? IN_STRING : IN_WORD;

@@ -107,18 +107,21 @@ static struct line read_line(struct pool *pool, const struct entry *entry)
 	return line;
 }
 
-/* A sign is worth less each time that its line comes again. */
+/* A sign is worth less each time that its line comes again, and in the end is not even read. */
 static float worth_of(struct pool *pool, const struct entry *entry)
 {
-	if (!signs_suspect(pool->signs, entry_text(pool, entry)))
+	struct text raw = entry_text(pool, entry);
+	if (!signs_suspect(pool->signs, raw))
 		return 0;
-	struct line line = read_line(pool, entry);
+	struct line line;
+	hash_line(&line, raw);
 	struct tally *tally = &pool->tallies[(line.shape >> 16) % SHAPE_SLOTS];
 	if (tally->shape != line.shape)
 		*tally = (struct tally){line.shape, 0};
 	if (tally->count == SHAPE_REPEATS)
 		return 0;
-	return line.heat / (float)++tally->count;
+	float heat = read_line(pool, entry).heat;
+	return heat > 0 ? heat / (float)++tally->count : 0;
 }
 
 /* Gives each of the entries before `end`, and its context, the worth of its signs. */

@@ -16,7 +16,8 @@ _Static_assert((int)FEATURE_HEAT == (int)SIGN_COUNT, "the first features are the
 #define FAST_FADE 0.65F
 #define SLOW_FADE 0.92F
 #define EXIT_FADE 0.98F
-#define TRACE 1e-9F /* keeps what fades from becoming subnormal, which is slow */
+#define TRACE 1e-9F         /* keeps what fades from becoming subnormal, which is slow */
+#define ROUTINE_SHARE 0.02F /* of its value is left to a line amid passes and chores */
 #define HEADLINE_HEAT 0.3F
 #define ROUTINE_SIGNS (SIGN(PASS) | SIGN(CHORE) | SIGN(COMMAND) | SIGN(CLEAN))
 
@@ -98,9 +99,9 @@ static void add_own(const struct line *line, float *row)
 	for (size_t sign = 0; sign < SIGN_COUNT; sign++)
 		row[sign] = (float)(line->signs >> sign & 1);
 	row[FEATURE_HEAT] = line->heat / (1 + row[FEATURE_ALIKE] / 3);
-	row[FEATURE_INDENTED] = line->indent > 0;
+	row[FEATURE_INDENTED] = line->indent ? 1 : 0;
 	row[FEATURE_LENGTH] = logf((float)MIN(line->text.len, 100));
-	row[FEATURE_WORDLESS] = start_of(line) == 0;
+	row[FEATURE_WORDLESS] = start_of(line) ? 0 : 1;
 }
 
 static bool follows_gap(line_list lines, size_t i)
@@ -177,7 +178,7 @@ static void add_from_below(line_list lines, feature_row *rows)
 		bad_end = bad_end * EXIT_FADE + TRACE;
 		if (line->signs & (SIGN(EXIT) | SIGN(TALLY) | SIGN(CLEAN))) {
 			ends_well = line->signs & SIGN(CLEAN);
-			bad_end = !ends_well;
+			bad_end = ends_well ? 0 : 1;
 		}
 		if (follows_gap(lines, i))
 			trail = (struct trail){.sum = trail.sum};
@@ -209,6 +210,13 @@ static float headline_of(const struct line *line, const float *row)
 	return news * first * fatal * sqrtf(sqrtf(line->value));
 }
 
+/* Such a line should not fill the room that a short failure leaves. */
+static bool is_amid_routine(const struct line *line, const float *row)
+{
+	return row[FEATURE_ROUTINE] > 0.2F && line->heat < HEADLINE_HEAT &&
+	       MAX(row[FEATURE_AFTER], row[FEATURE_BEFORE]) < HEADLINE_HEAT;
+}
+
 void digest_score(line_list lines)
 {
 	struct arena arena = {0};
@@ -220,6 +228,8 @@ void digest_score(line_list lines)
 			sum += weights[f] * rows[i][f];
 		lines.items[i].value = expf(sum);
 		lines.items[i].headline = headline_of(&lines.items[i], rows[i]);
+		if (is_amid_routine(&lines.items[i], rows[i]))
+			lines.items[i].value *= ROUTINE_SHARE;
 		total += lines.items[i].value;
 	}
 	list_each (line, &lines)

@@ -98,6 +98,7 @@ struct pattern {
 
 struct signs {
 	uint16_t anywhere[1 << SLOT_BITS];
+	bool hot[1 << SLOT_BITS]; /* whether the slot has a pattern of SIGNS_HOT */
 	uint16_t at_start[256];
 	uint16_t count;
 	struct pattern patterns[PATTERNS];
@@ -131,6 +132,8 @@ static void add_patterns(struct signs *signs, enum sign sign, const char *list, 
 				 : &signs->anywhere[slot_of(roll(roll(roll(0, p[0]), p[1]), p[2]))];
 		signs->patterns[++signs->count] = (struct pattern){p, *slot, sign, p != part.data};
 		*slot = signs->count;
+		if (!at_start && SIGNS_HOT >> sign & 1)
+			signs->hot[slot - signs->anywhere] = true;
 	}
 }
 
@@ -198,6 +201,8 @@ bool signs_suspect(const struct signs *signs, struct text raw)
 	uint32_t recent = 0;
 	for (size_t i = 0; i < raw.len; i++) {
 		recent = roll(recent, raw.data[i]);
+		if (!signs->hot[slot_of(recent)])
+			continue;
 		for (size_t n = signs->anywhere[slot_of(recent)]; n; n = signs->patterns[n].next)
 			if (SIGNS_HOT >> signs->patterns[n].sign & 1 &&
 			    match_at(&signs->patterns[n], raw, i + 1 - ANCHOR))
@@ -266,13 +271,11 @@ unsigned signs_of(const struct signs *signs, struct text line)
 
 float signs_heat(unsigned set)
 {
-	float share = 1;
+	bool aside = set & (SIGN(WARNING) | SIGN(COMMAND) | SIGN(ADVICE)) && !(set & SIGN(VERDICT));
+	bool quoted = set & SIGN(SOURCE) && !(set & SIGN(PLACE));
+	float share = aside || quoted ? 0.3F : 1;
 	if (set & SIGN(PASS))
 		share = 0.1F; /* a test's name may hold any word */
-	else if (set & (SIGN(WARNING) | SIGN(COMMAND) | SIGN(ADVICE)) && !(set & SIGN(VERDICT)))
-		share = 0.3F;
-	else if (set & SIGN(SOURCE) && !(set & SIGN(PLACE)))
-		share = 0.3F;
 	for (size_t i = 0; i < COUNT(heats); i++)
 		if (set & heats[i].signs)
 			return share * heats[i].heat;

@@ -65,6 +65,10 @@ def test_a_real_failure_is_found_in_noise(world, tool, before, after):
     assert [cause for cause in CAUSES[tool] if cause not in digest] == []
 
 
+def test_noise_does_not_fill_the_room_that_a_failure_leaves(world):
+    assert len(fold(world, noise(2500) + (LOGS / "gcc.log").read_text() + noise(2500))) < 2500
+
+
 def test_many_errors_of_one_kind_leave_room_for_another(world):
     rng = random.Random(0)
     many = [f"src/{'_'.join(rng.sample(WORDS, 3))}.py:{n}: error: Function is missing a return "
