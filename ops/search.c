@@ -87,8 +87,13 @@ static void print_hits(struct call *call, const struct search *search, const str
 			call->hits.len += 8;
 		}
 	}
-	if (printer->style == PRINT_JSON)
+	const char *note = hits_note(call->arena, hits);
+	if (printer->style == PRINT_JSON) {
+		call->warning = call->warning ? call->warning : note;
 		return;
+	}
+	if (note)
+		printer_printf(printer, COLOUR_FAINT, "[%s]\n", note);
 	bool cut = shown < (int64_t)hits->list.len;
 	if (hits->list.len == 0)
 		printer_printf(printer, COLOUR_FAINT, "No hits.\n");
@@ -102,7 +107,7 @@ static bool run(struct call *call, struct error *err)
 {
 	enum {
 		HEADING_SIZE = 80,
-		FRAME_SIZE = 240
+		FRAME_SIZE = 240 + HITS_NOTE_MAX
 	};
 	struct search search;
 	struct store *store = read_search(call, &search, err) ? call_store(call, err) : NULL;

@@ -7,6 +7,8 @@
 
 #define SOURCE_SHOWN 120
 
+static const char *const states[] = {[HIT_CHANGED] = "changed", [HIT_GONE] = "deleted"};
+
 void hits_print(struct printer *printer, const struct hit *hit)
 {
 	struct arena *arena = printer->out.arena;
@@ -15,23 +17,50 @@ void hits_print(struct printer *printer, const struct hit *hit)
 		cJSON *record = json_new_object(arena);
 		json_add_string(record, "ref", ref.text);
 		json_add_string(record, "source", hit->source);
+		json_add_string(record, "kind", hit->kind);
 		json_add_int(record, "line", hit->line);
 		json_add_text(record, "snippet", hit->snippet);
 		json_add_string(record, "session", hit->session);
 		json_add_string(record, "host", hit->host);
 		json_add_string(record, "time", clock_iso(arena, hit->time));
+		if (hit->state != HIT_CURRENT)
+			json_add_string(record, "stale", states[hit->state]);
 		printer_record(printer, record);
 		return;
 	}
+	const char *source = hit->quotes_source ? hit->kind : hit->source;
 	printer_printf(printer, COLOUR_NOTE, "%s", ref.text);
 	printer_printf(printer, COLOUR_BOLD, " %s",
-	               printer_one_line(arena, text_of(hit->source), SOURCE_SHOWN).data);
-	printer_printf(printer, COLOUR_FAINT, " (line %" PRId64 ", %s)\n", hit->line,
+	               printer_one_line(arena, text_of(source), SOURCE_SHOWN).data);
+	printer_printf(printer, COLOUR_FAINT, " (line %" PRId64 ", %s)", hit->line,
 	               clock_age(arena, hit->time));
-	struct text rest = text_trim(hit->snippet);
+	if (hit->state != HIT_CURRENT)
+		printer_printf(printer, COLOUR_BAD, " [stale: file %s since it was indexed]",
+		               states[hit->state]);
+	printer_text(printer, TEXT("\n"));
+	struct text rest = hit->snippet;
 	for (struct text line; text_split(&rest, '\n', &line);) {
 		printer_text(printer, TEXT("  "));
-		printer_text(printer, line);
+		printer_text(printer, text_slice(line, 0, line.len - text_ends_with(line, "\r")));
 		printer_text(printer, TEXT("\n"));
 	}
+}
+
+const char *hits_note(struct arena *arena, const struct hits *hits)
+{
+	struct buf note = {.arena = arena};
+	if (hits->capped)
+		buf_add_string(
+			&note,
+			"; every word is common, so only the most recent matches were ranked: add a rarer word or a filter");
+	if (hits->gave_up)
+		buf_add_string(
+			&note,
+			"; the phrase's words are common, so only their best matches were checked: add a rarer word or a filter");
+	list_each (correction, &hits->corrections)
+		if (hits->list.len)
+			buf_printf(&note, "; read \"%.*s\" as \"%.*s\"",
+			           TEXT_ARGS(correction->typed), TEXT_ARGS(correction->meant));
+	return note.len ? printer_one_line(arena, text_from(buf_text(&note), 2), HITS_NOTE_MAX).data
+	                : NULL;
 }

@@ -5,3 +5,8 @@
 #include "store/search.h"
 
 void hits_print(struct printer *printer, const struct hit *hit);
+
+#define HITS_NOTE_MAX 180
+
+/* What was corrected or left out in finding these hits, or NULL. */
+const char *hits_note(struct arena *arena, const struct hits *hits);

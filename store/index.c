@@ -1,134 +1,215 @@
 #include "store/index.h"
 
 #include "base/clock.h"
+#include "base/hash.h"
 #include "store/index.sql.h"
-#include "store/texts.h"
+#include "store/index_batch.h"
+#include "store/spelling.h"
+#include "store/stems.h"
 
-/* Where indexing goes on: a text's id, and an offset and a count of lines in it. */
-#define MARK_TEXT "index text"
-#define MARK_START "index start"
-#define MARK_LINES "index lines"
+#define MARK_FINGERPRINT "index fingerprint"
+#define MARK_PASSAGES "index passages"
+#define MARK_WORDS "index words"
 #define MARK_MERGES "index merges"
 
-/* About 30 lines: a hit's words should be near each other. */
-#define PASSAGE_SIZE ((size_t)1536)
+/* Raise it with any change to how passages are cut, or their terms made or weighed. */
+#define INDEX_VERSION 1
 /* Each full merge adds levels to an index of SQLite 3.40, which takes 2,000 for damage. */
 #define MERGES_MAX 256
+/* Fewer passages than this are always taken out one by one. */
+#define FEW_PASSAGES 64
 
-bool index_attach(struct store *store, struct error *err)
+/* Documents going into the index, or out of it. */
+struct flow {
+	struct arena arena;
+	struct arena terms_arena; /* the second thread's */
+	struct store *store;
+	struct index_terms *terms;
+	struct batch_reader reader;
+	struct batch batches[2];
+	struct index_size size;
+};
+
+static int64_t fingerprint;
+
+static void take_fingerprint(void)
 {
-	return db_check(&store->db, err);
+	fingerprint = (int64_t)((stems_fingerprint() + INDEX_VERSION) | 1);
 }
 
-static struct text first_passage(struct text text)
+/* Whether the terms that are in the index are those that we would make. */
+static bool is_ours(struct store *store)
 {
-	if (text.len <= PASSAGE_SIZE)
-		return text;
-	for (const char *breaks = "\n "; *breaks; breaks++)
-		for (size_t end = PASSAGE_SIZE; end > PASSAGE_SIZE / 2; end--)
-			if (text.data[end - 1] == *breaks)
-				return text_slice(text, 0, end);
-	return text_head(text, PASSAGE_SIZE);
-}
-
-/* Indexes for one turn, and says whether more is left. */
-static bool index_some(struct store *store, struct buf *window)
-{
-	struct db *db = &store->db;
-	int64_t id = store_mark(store, MARK_TEXT);
-	int64_t start = store_mark(store, MARK_START);
-	int64_t lines = store_mark(store, MARK_LINES);
-	bool more = true;
-	for (int64_t deadline = clock_steady() + STORE_TURN; clock_steady() < deadline;) {
-		struct row *row = db_query(db, SQL_NEXT_TEXT, DB_ARGS(db_int(id)));
-		more = db_next(db, row);
-		if (!more)
-			break;
-		if (row_int(row, 0) != id)
-			start = lines = 0;
-		id = row_int(row, 0);
-		int64_t size = row_int(row, 1);
-		window->len = 0;
-		texts_read(db, id, start, 8 * BLOCK_SIZE, window);
-		bool last = window->len < 8 * BLOCK_SIZE || start + (int64_t)window->len >= size;
-		for (struct text rest = buf_text(window); rest.len > (last ? 0 : PASSAGE_SIZE);) {
-			struct text passage = first_passage(rest);
-			int64_t rowid = db_insert(db, SQL_ADD_PASSAGE,
-			                          DB_ARGS(db_int(id), db_int(start),
-			                                  db_int(passage.len), db_int(lines + 1)));
-			db_run(db, SQL_ADD_WORDS, DB_ARGS(db_int(rowid), db_text(passage)));
-			start += (int64_t)passage.len;
-			lines += (int64_t)text_count(passage, '\n');
-			rest = text_from(rest, passage.len);
-		}
-		if (last) {
-			id++;
-			start = lines = 0;
-		}
-	}
-	store_set_mark(store, MARK_TEXT, id);
-	store_set_mark(store, MARK_START, start);
-	store_set_mark(store, MARK_LINES, lines);
-	return more;
-}
-
-bool index_update(struct store *store, struct error *err)
-{
-	struct db *db = &store->db;
-	struct arena arena = {0};
-	struct buf window = {.arena = &arena};
-	bool more = db_value(db, SQL_NEXT_TEXT, DB_ARGS(db_int(store_mark(store, MARK_TEXT))));
-	bool ok = db_check(db, err);
-	while (ok && more) {
-		db_begin(db, DB_WRITE);
-		more = index_some(store, &window);
-		ok = db_commit(db, err);
-		if (more)
-			clock_sleep(STORE_PAUSE);
-	}
-	arena_free(&arena);
-	return ok;
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	pthread_once(&once, take_fingerprint);
+	return store_mark(store, MARK_FINGERPRINT) == fingerprint;
 }
 
 static void start_over(struct store *store)
 {
-	static const char *const marks[] = {MARK_TEXT, MARK_START, MARK_LINES, MARK_MERGES};
+	static const char *const marks[] = {MARK_PASSAGES, MARK_WORDS, MARK_MERGES};
 	db_script(&store->db, SQL_CLEAR);
 	for (size_t i = 0; i < COUNT(marks); i++)
 		store_set_mark(store, marks[i], 0);
 }
 
-void index_forget(struct store *store, const int_list *texts)
+struct index_size index_size(struct store *store)
+{
+	return (struct index_size){store_mark(store, MARK_PASSAGES), store_mark(store, MARK_WORDS)};
+}
+
+static void flow_begin(struct flow *flow, struct store *store, const char *sql, bool removing)
+{
+	*flow = (struct flow){.store = store};
+	flow->terms = index_terms_new(&flow->terms_arena);
+	flow->reader = (struct batch_reader){.db = &store->db, .sql = sql, .indexed = removing};
+	flow->reader.name.arena = flow->reader.window.arena = &flow->arena;
+}
+
+static void flow_end(struct flow *flow)
+{
+	for (size_t i = 0; i < COUNT(flow->batches); i++)
+		arena_free(&flow->batches[i].arena);
+	arena_free(&flow->terms_arena);
+	arena_free(&flow->arena);
+}
+
+/* Takes the passage's columns off `columns`. */
+static void write_words(struct db *db, const char *command, const struct batch_passage *passage,
+                        struct text *columns)
+{
+	struct db_value args[2 + TERM_COLUMNS + 1] = {db_string(command), db_int(passage->id)};
+	size_t start = 0;
+	for (size_t i = 0; i < TERM_COLUMNS; start = passage->terms.ends[i++]) {
+		struct text terms = text_slice(*columns, start, passage->terms.ends[i]);
+		args[2 + i] = terms.len ? db_text(terms) : db_id(0);
+	}
+	db_run(db, SQL_WRITE_WORDS, args);
+	*columns = text_from(*columns, start);
+}
+
+static void add_passage(struct db *db, const struct batch_passage *passage, bool ends_batch)
+{
+	db_run(db, SQL_ADD_PASSAGE,
+	       DB_ARGS(db_int(passage->id), db_int(passage->document), db_int(passage->start),
+	               db_int(passage->size), db_int(passage->line), db_int(passage->code),
+	               db_int((int32_t)passage->terms.shape)));
+	if (passage->last || ends_batch)
+		db_run(db, SQL_NOTE_PROGRESS,
+		       DB_ARGS(db_int(passage->document), db_int(passage->id - passage->number),
+		               db_int(passage->number + 1), db_id(passage->last)));
+}
+
+static void write_batch(struct flow *flow, const struct batch *batch)
+{
+	struct db *db = &flow->store->db;
+	bool removing = flow->reader.indexed;
+	struct text columns = buf_text(&batch->columns);
+	list_each (passage, &batch->passages) {
+		write_words(db, removing ? "delete" : NULL, passage, &columns);
+		if (removing)
+			db_run(db, SQL_REMOVE_PASSAGE, DB_ARGS(db_int(passage->id)));
+		else
+			add_passage(db, passage,
+			            passage == &batch->passages.items[batch->passages.len - 1]);
+		flow->size.passages += removing ? -1 : 1;
+		flow->size.words += removing ? -passage->terms.length : passage->terms.length;
+	}
+	spelling_note(db, buf_text(&batch->spellings), removing);
+}
+
+/* Writes all that it reads. False if it stopped for want of more, and not at the deadline. */
+static bool flow_run(struct flow *flow, int64_t deadline)
+{
+	struct batch *making = &flow->batches[0];
+	struct batch *other = &flow->batches[1];
+	flow->size = index_size(flow->store);
+	bool more = batch_fill(making, &flow->reader);
+	if (more)
+		batch_start(making, flow->terms);
+	for (bool busy = more; busy;) {
+		busy = clock_steady() < deadline && (more = batch_fill(other, &flow->reader));
+		batch_wait(making);
+		if (busy)
+			batch_start(other, flow->terms);
+		write_batch(flow, making);
+		struct batch *written = making;
+		making = other;
+		other = written;
+	}
+	store_set_mark(flow->store, MARK_PASSAGES, flow->size.passages);
+	store_set_mark(flow->store, MARK_WORDS, flow->size.words);
+	return more;
+}
+
+/* Between turns, others may have indexed, purged or started over. */
+static void find_place(struct flow *flow)
+{
+	struct batch_reader *reader = &flow->reader;
+	struct row *row = db_query(reader->db, SQL_NEXT_NEW, DB_ARGS(db_int(0)));
+	reader->open = reader->open && db_next(reader->db, row) &&
+	               row_int(row, 0) == reader->document && row_int(row, 1) == reader->text &&
+	               row_int(row, 8) == reader->first && row_int(row, 9) >= reader->number;
+	if (reader->open)
+		reader->count = row_int(row, 9);
+	else
+		reader->document = 0;
+	db_done(row);
+	reader->next_id = db_value(reader->db, SQL_NEXT_PASSAGE_ID, DB_NO_ARGS);
+}
+
+bool index_update(struct store *store, struct error *err)
 {
 	struct db *db = &store->db;
-	int64_t going = 0;
-	list_each (id, texts)
-		going += texts_body(NULL, db, *id).size;
-	if (going > (int64_t)BLOCK_SIZE && going * 2 > db_value(db, SQL_TOTAL_SIZE, DB_NO_ARGS)) {
-		start_over(store);
-		return;
-	}
-	struct arena arena = {0};
-	struct buf passage = {.arena = &arena};
-	list_each (id, texts) {
-		for (struct row *row = db_query(db, SQL_PASSAGES, DB_ARGS(db_int(*id)));
-		     db_next(db, row);) {
-			passage.len = 0;
-			texts_read(db, *id, row_int(row, 1), (size_t)row_int(row, 2), &passage);
-			db_run(db, SQL_REMOVE_WORDS,
-			       DB_ARGS(db_int(row_int(row, 0)), db_text(buf_text(&passage))));
+	bool more = db_value(db, SQL_NEXT_NEW, DB_ARGS(db_int(0))) || !is_ours(store);
+	bool ok = db_check(db, err);
+	if (!ok || !more)
+		return ok;
+	struct flow flow;
+	flow_begin(&flow, store, SQL_NEXT_NEW, false);
+	while (ok && more) {
+		db_begin(db, DB_WRITE);
+		if (!is_ours(store)) {
+			start_over(store);
+			store_set_mark(store, MARK_FINGERPRINT, fingerprint);
 		}
-		db_run(db, SQL_REMOVE_PASSAGES, DB_ARGS(db_int(*id)));
+		find_place(&flow);
+		more = flow_run(&flow, clock_steady() + STORE_TURN);
+		ok = db_commit(db, err);
+		if (more)
+			clock_sleep(STORE_PAUSE);
 	}
-	arena_free(&arena);
+	flow_end(&flow);
+	return ok;
+}
+
+void index_forget(struct store *store)
+{
+	struct db *db = &store->db;
+	if (!db_value(db, SQL_ANY_LOOSE, DB_NO_ARGS))
+		return;
+	db_script(db, SQL_CHOOSE_UNOWNED);
+	int64_t going = db_value(db, SQL_COUNT_UNOWNED, DB_NO_ARGS);
+	bool most = going > FEW_PASSAGES && going * 2 > index_size(store).passages;
+	if (most || (going && !is_ours(store))) {
+		start_over(store);
+	} else if (going) {
+		struct flow flow;
+		flow_begin(&flow, store, SQL_NEXT_UNOWNED, true);
+		flow_run(&flow, INT64_MAX);
+		flow_end(&flow);
+	}
+	db_run(db, SQL_REMOVE_UNOWNED, DB_NO_ARGS);
 }
 
 void index_compact(struct store *store)
 {
 	int64_t merges = store_mark(store, MARK_MERGES) + 1;
 	store_set_mark(store, MARK_MERGES, merges);
-	if (merges > MERGES_MAX)
+	if (merges > MERGES_MAX) {
 		start_over(store);
-	else
-		db_script(&store->db, SQL_MERGE_ALL);
+		return;
+	}
+	db_script(&store->db, SQL_MERGE_ALL);
+	spelling_settle(&store->db);
 }

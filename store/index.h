@@ -8,12 +8,17 @@
 
 #include "store/store.h"
 
-/* Prepares a new connection. It reads nothing. */
-bool index_attach(struct store *store, struct error *err);
 /* Indexes the texts that are new, in turns that let other writers in. */
 bool index_update(struct store *store, struct error *err);
 
-/* Inside a write transaction: takes out texts that are about to go. The ids ascend. */
-void index_forget(struct store *store, const int_list *texts);
+/* Inside a write transaction, before loose texts go: takes out what has lost its last owner. */
+void index_forget(struct store *store);
 /* Inside a write transaction: rewrites the index without any trace of forgotten words. */
 void index_compact(struct store *store);
+
+struct index_size {
+	int64_t passages;
+	int64_t words;
+};
+
+struct index_size index_size(struct store *store);

@@ -43,7 +43,7 @@ CREATE TABLE events (
 CREATE INDEX events_of_session ON events (session, kind);
 CREATE INDEX events_by_time ON events (time);
 CREATE INDEX events_by_subject ON events (subject);
-CREATE INDEX events_by_detail ON events (detail) WHERE detail IS NOT NULL;
+CREATE INDEX events_by_detail ON events (detail, subject) WHERE detail IS NOT NULL;
 CREATE INDEX events_by_output ON events (output) WHERE output IS NOT NULL;
 CREATE INDEX events_by_error ON events (error_key) WHERE error_key IS NOT NULL;
 
@@ -61,7 +61,7 @@ CREATE TABLE items (
 	text INTEGER REFERENCES texts
 );
 CREATE INDEX items_of_session ON items (session);
-CREATE INDEX items_by_text ON items (text);
+CREATE INDEX items_by_text ON items (text, source);
 CREATE UNIQUE INDEX items_by_source ON items (source, path) WHERE kind <> 0;
 
 -- What we added to a model's context, apart from events.
@@ -102,14 +102,53 @@ CREATE TRIGGER item_removed AFTER DELETE ON items WHEN old.text IS NOT NULL BEGI
 	INSERT OR IGNORE INTO loose VALUES (old.text);
 END;
 
--- The search index, which can be rebuilt from the texts.
+-- The search index. See docs/search.md. A document is a text under one name.
+CREATE TABLE documents (
+	id INTEGER PRIMARY KEY,
+	text INTEGER NOT NULL REFERENCES texts,
+	role INTEGER NOT NULL,      -- enum document_role
+	kind INTEGER NOT NULL,      -- of its first event or item
+	about INTEGER NOT NULL,     -- the subject that a detail belongs to, or 0
+	source TEXT NOT NULL,
+	path TEXT NOT NULL,
+	first INTEGER,              -- the ids of its passages follow one another
+	count INTEGER,
+	done INTEGER,
+	UNIQUE (text, role, about, source, path)
+);
+CREATE INDEX documents_to_index ON documents (id) WHERE done IS NULL;
+
+CREATE TRIGGER event_added AFTER INSERT ON events BEGIN
+	INSERT OR IGNORE INTO documents (text, role, kind, about, source, path)
+	VALUES (new.subject, 0, new.kind, 0, '', ''),
+		(new.detail, 1, new.kind, coalesce(new.subject, 0), '', '');
+END;
+CREATE TRIGGER item_added AFTER INSERT ON items BEGIN
+	INSERT OR IGNORE INTO documents (text, role, kind, about, source, path)
+	VALUES (new.text, 2, new.kind, 0, new.source, new.path);
+END;
+CREATE TRIGGER item_changed AFTER UPDATE OF text, source, path ON items BEGIN
+	INSERT OR IGNORE INTO loose SELECT old.text WHERE old.text IS NOT NULL;
+	INSERT OR IGNORE INTO documents (text, role, kind, about, source, path)
+	VALUES (new.text, 2, new.kind, 0, new.source, new.path);
+END;
+
 CREATE TABLE passages (
 	id INTEGER PRIMARY KEY,     -- its rowid in words
-	text INTEGER NOT NULL REFERENCES texts,
+	document INTEGER NOT NULL,
 	start INTEGER NOT NULL,
 	size INTEGER NOT NULL,
-	line INTEGER NOT NULL
+	line INTEGER NOT NULL,
+	code INTEGER NOT NULL,
+	shape INTEGER NOT NULL      -- equal for passages that differ in numbers alone
 );
-CREATE INDEX passages_of_text ON passages (text);
 
-CREATE VIRTUAL TABLE words USING fts5 (passage, content = '', tokenize = 'porter unicode61');
+-- Each term of a passage stands in one column, which gives its weight: see index_terms.h.
+CREATE VIRTUAL TABLE words USING fts5 (
+	c0, c1, c2, c3, c4, c5, c6, c7, c8, c9, c10, c11,
+	c12, c13, c14, c15, c16, c17, c18, c19, c20, c21, c22, c23,
+	content = '', columnsize = 0, detail = column, tokenize = "ascii tokenchars '+#'"
+);
+
+-- The words against which a typo is corrected. A doubtful one may have left the index.
+CREATE TABLE spellings (term BLOB PRIMARY KEY, doubtful INTEGER NOT NULL) WITHOUT ROWID;

@@ -1,87 +1,120 @@
 #include "store/search.h"
 
-#include "store/record.h"
-#include "store/search.sql.h"
-#include "store/texts.h"
+#include "base/hash.h"
+#include "store/search_rank.h"
 
-#include <stdlib.h>
+/* Of words that an idle server remembers. */
+#define MEMORY_KEPT ((size_t)512 << 10)
 
-#define SNIPPET_SIZE 300
+/* The outputs that have been given, by hashes of their command and what they show. */
+struct shown {
+	struct arena *arena;
+	struct sighting {
+		uint64_t key;
+		const struct document *document;
+	} * slots;
+	size_t capacity;
+	size_t count;
+};
 
-static bool is_word_byte(char c)
+static struct sighting *find_slot(const struct shown *shown, uint64_t key)
 {
-	return ascii_is_alnum(c) || (unsigned char)c >= 0x80;
+	size_t at = key % shown->capacity;
+	while (shown->slots[at].document && shown->slots[at].key != key)
+		at = (at + 1) % shown->capacity;
+	return &shown->slots[at];
 }
 
-static text_list words_of(struct arena *arena, struct text query)
+/* Whether another run of the command has shown this. Notes that this one has. */
+static bool seen_before(struct shown *shown, const struct contender *contender, uint64_t shape)
 {
-	text_list words = {0};
-	for (size_t at = 0, start = 0; at <= query.len; at++) {
-		if (at < query.len && is_word_byte(query.data[at]))
-			continue;
-		if (at > start)
-			list_push(arena, &words, text_slice(query, start, at));
-		start = at + 1;
+	if (shown->count * 2 >= shown->capacity) {
+		struct shown old = *shown;
+		shown->capacity = old.capacity * 2 + 64;
+		shown->slots = arena_alloc(shown->arena, shown->capacity * sizeof(*shown->slots));
+		for (size_t i = 0; i < old.capacity; i++)
+			if (old.slots[i].document)
+				*find_slot(shown, old.slots[i].key) = old.slots[i];
 	}
-	return words;
+	uint64_t key = hash_text(text_of(contender->document->hit.source), shape) ^
+	               contender->match->terms;
+	struct sighting *slot = find_slot(shown, key);
+	if (!slot->document) {
+		*slot = (struct sighting){key, contender->document};
+		shown->count++;
+	}
+	return slot->document != contender->document;
 }
 
-static void quote(struct arena *arena, struct db *db, struct row *match, const text_list *words,
-                  struct hit *hit)
+/* The shape of the whole passage is asked first, since that takes no reading. */
+static bool is_repeat(struct ranking *ranking, struct shown *shown, struct contender *contender)
 {
-	struct buf passage = {.arena = arena};
-	texts_read(db, row_int(match, 0), row_int(match, 1), (size_t)row_int(match, 2), &passage);
-	size_t at = TEXT_NOT_FOUND;
-	list_each (word, words)
-		at = at == TEXT_NOT_FOUND ? text_find_folded(buf_text(&passage), *word) : at;
-	struct text before = text_slice(buf_text(&passage), 0, at == TEXT_NOT_FOUND ? 0 : at);
-	hit->line = row_int(match, 3) + (int64_t)text_count(before, '\n');
-	size_t start = before.len - text_tail(before, SNIPPET_SIZE / 3).len;
-	hit->snippet = text_head(text_from(buf_text(&passage), start), SNIPPET_SIZE);
+	return contender->document->is_output &&
+	       (seen_before(shown, contender, (uint64_t)contender->shape) ||
+	        seen_before(shown, contender, ranking_quote(ranking, contender)->shape));
 }
 
-static int compare_times(const void *a, const void *b)
+static const char *keep(struct arena *arena, const char *string)
 {
-	int64_t first = ((const struct hit *)a)->time;
-	int64_t second = ((const struct hit *)b)->time;
-	return (first > second) - (first < second);
+	return string ? arena_string(arena, text_of(string)) : NULL;
+}
+
+static struct hit hit_of(struct arena *arena, struct ranking *ranking, struct contender *contender)
+{
+	const struct quote *quote = ranking_quote(ranking, contender);
+	struct hit hit = contender->document->hit;
+	hit.source = keep(arena, hit.source);
+	hit.session = keep(arena, hit.session);
+	hit.host = keep(arena, hit.host);
+	hit.line = contender->line + quote->lines_before;
+	hit.snippet = arena_text(arena, quote->snippet);
+	hit.state = owner_state(contender->document);
+	return hit;
+}
+
+/* Any of these could pass nothing but old matches. */
+static bool needs_all_matches(const struct search *search, const struct query *query)
+{
+	return search->scope != SCOPE_PROJECT || search->source || search->host ||
+	       search->content || search->after || search->timeline || query->phrases.len;
+}
+
+static void find_hits(struct arena *arena, struct arena *scratch, struct store *store,
+                      const struct search *search, struct hits *hits)
+{
+	struct query *query = query_parse(scratch, store->searcher->tokenizer, search->query);
+	correction_list corrections = {0};
+	struct matches *matches =
+		match_find(scratch, store, query, needs_all_matches(search, query), &corrections);
+	list_each (correction, &corrections)
+		list_push(arena, &hits->corrections,
+		          (struct correction){arena_text(arena, correction->typed),
+		                              arena_text(arena, correction->meant)});
+
+	struct ranking *ranking = ranking_new(scratch, store, search, query, matches);
+	struct shown shown = {.arena = scratch};
+	int64_t skip = search->offset;
+	for (struct contender *contender; !hits->more && (contender = ranking_next(ranking));) {
+		if (is_repeat(ranking, &shown, contender) || skip-- > 0)
+			continue;
+		hits->more = (int64_t)hits->list.len == search->limit;
+		if (!hits->more)
+			list_push(arena, &hits->list, hit_of(arena, ranking, contender));
+	}
+	hits->capped = matches->capped;
+	hits->gave_up = ranking_gave_up(ranking);
 }
 
 bool search_run(struct arena *arena, struct store *store, const struct search *search,
                 struct hits *hits, struct error *err)
 {
-	struct db *db = &store->db;
-	text_list words = words_of(arena, search->query);
-	struct buf expression = {.arena = arena};
-	list_each (word, &words)
-		buf_printf(&expression, "%s\"%.*s\"", expression.len ? " OR " : "",
-		           TEXT_ARGS(*word));
-	const char *session = search->scope == SCOPE_SESSION ? search->session : NULL;
-	const char *worktree = search->scope == SCOPE_WORKTREE ? search->worktree : NULL;
+	struct arena scratch = {0};
 	*hits = (struct hits){0};
-
-	struct row *match = db_query(db, SQL_MATCHES, DB_ARGS(db_text(buf_text(&expression))));
-	for (int64_t skip = search->offset; words.len && !hits->more && db_next(db, match);) {
-		struct row *owner =
-			db_query(db, SQL_OWNER,
-		                 DB_ARGS(db_int(row_int(match, 0)), db_string(session),
-		                         db_string(worktree), db_string(search->source),
-		                         db_string(search->host), db_int(search->after)));
-		if (!db_next(db, owner) || skip-- > 0)
-			continue;
-		struct hit hit = {.ref = row_int(owner, 0),
-		                  .is_item = row_int(owner, 1),
-		                  .time = row_int(owner, 4),
-		                  .session = row_string(arena, owner, 5),
-		                  .host = row_string(arena, owner, 6)};
-		hit.source = hit.is_item ? row_string(arena, owner, 3)
-		                         : event_kind_name(row_int(owner, 2));
-		quote(arena, db, match, &words, &hit);
-		hits->more = (int64_t)hits->list.len == search->limit;
-		if (!hits->more)
-			list_push(arena, &hits->list, hit);
+	db_begin(&store->db, DB_READ);
+	if (match_searcher(store)) {
+		find_hits(arena, &scratch, store, search, hits);
+		tokenizer_trim(store->searcher->tokenizer, MEMORY_KEPT);
 	}
-	if (search->timeline && hits->list.len)
-		qsort(hits->list.items, hits->list.len, sizeof(struct hit), compare_times);
-	return db_check(db, err);
+	arena_free(&scratch);
+	return db_commit(&store->db, err);
 }

@@ -1,4 +1,8 @@
-/* Search, over events and items alike. Any text is a valid query. */
+/*
+ * Search, over events and items alike. Any text is a valid query.
+ *
+ * The order of hits does not depend on the limit or the offset, so pages join up.
+ */
 #pragma once
 
 #include "store/store.h"
@@ -21,26 +25,45 @@ struct search {
 
 	/* Filters. Each may be zero. */
 	enum search_scope scope;
-	const char *source; /* a part of a hit's source */
+	const char *source; /* a part of a hit's source, or of its path */
 	const char *host;
 	const char *content; /* "code" or "prose" */
 	int64_t after;
 };
 
+enum hit_state {
+	HIT_CURRENT,
+	HIT_CHANGED, /* it is from a file that has changed since it was indexed, */
+	HIT_GONE,    /* or that is no longer there */
+};
+
 struct hit {
 	int64_t ref;
 	bool is_item;
-	const char *source;
-	int64_t line;
+	const char *kind;   /* of the event or item */
+	const char *source; /* a label, command or path, or else the event's kind */
+	bool quotes_source; /* the snippet is that very command or path */
+	int64_t line;       /* of the snippet's start, and of its first match */
 	struct text snippet;
 	const char *session; /* NULL outside any session, like the host */
 	const char *host;
 	int64_t time;
+	enum hit_state state;
 };
+
+struct correction {
+	struct text typed;
+	struct text meant;
+};
+
+typedef LIST(struct correction) correction_list;
 
 struct hits {
 	LIST(struct hit) list;
-	bool more; /* whether a larger offset gives more */
+	bool more;    /* whether a larger offset gives more */
+	bool capped;  /* the words are so common that only their newest matches were ranked */
+	bool gave_up; /* too many passages have a phrase's words to look for it in them all */
+	correction_list corrections;
 };
 
 /* Searches what the index holds: see index_update(). */

@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "store/erase.h"
-#include "store/index.h"
 #include "store/schema.sql.h"
 #include "store/store.sql.h"
 #include "store/transfer.h"
@@ -70,12 +69,12 @@ static bool connect(struct store *store, struct error *err)
 	struct db *db = &store->db;
 	const char *path = project_file(&store->arena, &store->project, DATABASE);
 	db_close(db);
+	store->searcher = NULL;
 	if (lstat(path, &store->file) != 0)
 		return error_errno(err, "cannot use %s", path);
 	if (!S_ISREG(store->file.st_mode))
 		return error_set(err, "cannot use %s: it is not a regular file", path);
-	if (!db_open(&store->arena, path, SQLITE_OPEN_READWRITE, db, err) ||
-	    !index_attach(store, err))
+	if (!db_open(&store->arena, path, SQLITE_OPEN_READWRITE, db, err))
 		return false;
 
 	struct row *row = db_query(db, SQL_IDENTITY, DB_NO_ARGS);

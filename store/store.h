@@ -25,7 +25,7 @@ struct store {
 	struct db db;
 	int lock;
 	struct stat file;
-	struct store_index *index; /* the index's own state */
+	struct searcher *searcher; /* what one search leaves for the next */
 };
 
 struct store *store_open(const struct project *project, enum store_mode mode, struct error *err);

@@ -99,8 +99,7 @@ void texts_collect(struct store *store)
 	int_list orphans = {0};
 	for (struct row *row = db_query(db, SQL_ORPHANS, DB_NO_ARGS); db_next(db, row);)
 		list_push(&arena, &orphans, row_int(row, 0));
-	if (orphans.len)
-		index_forget(store, &orphans);
+	index_forget(store);
 	list_each (id, &orphans)
 		remove_text(db, *id);
 	db_run(db, SQL_CLEAR_LOOSE, DB_NO_ARGS);

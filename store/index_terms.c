@@ -1,0 +1,152 @@
+#include "store/index_terms.h"
+
+#include "base/hash.h"
+#include "store/spelling.h"
+#include "store/tokenizer.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A word in a heading, or in a name that is being defined, counts as this many. */
+#define TITLE_WEIGHT 3
+#define LENGTH_POWER 0.7
+/* Column 1 is one mention among this many words, and each doubling is so many columns on. */
+#define LONGEST 400.0
+#define COLUMNS_PER_DOUBLING 3.0
+/* A passage counts as this much longer, so that a single word is not all about that word. */
+#define LENGTH_ADDED 8
+/* Of words that the tokenizer remembers. */
+#define MEMORY_MAX ((size_t)6 << 20)
+
+static const char defining_words[] = "def class function fn func struct interface enum trait type";
+
+struct tally {
+	uint32_t passage; /* the last that had the term */
+	uint32_t weight;
+	uint32_t shape; /* 0 if it has a digit */
+	bool defines;
+	bool spelled;
+};
+
+struct index_terms {
+	struct arena *arena;
+	struct tokenizer *tokenizer;
+	LIST(struct tally) tallies; /* by term */
+	LIST(uint32_t) present;
+	struct buf columns[TERM_COLUMNS];
+	uint32_t passage;
+};
+
+struct index_terms *index_terms_new(struct arena *arena)
+{
+	struct index_terms *terms = arena_alloc(arena, sizeof(*terms));
+	terms->arena = arena;
+	terms->tokenizer = tokenizer_new(arena);
+	for (size_t i = 0; i < TERM_COLUMNS; i++)
+		terms->columns[i].arena = arena;
+	return terms;
+}
+
+static const token_list *split(struct index_terms *terms, struct text text)
+{
+	const token_list *tokens = tokenizer_split(terms->tokenizer, text);
+	while (terms->tallies.len < tokenizer_term_count(terms->tokenizer)) {
+		struct text term = tokenizer_term(terms->tokenizer, (uint32_t)terms->tallies.len);
+		struct tally tally = {.shape = (uint32_t)hash_text(term, 0)};
+		for (size_t i = 0; i < term.len; i++)
+			tally.shape = ascii_is_digit(term.data[i]) ? 0 : tally.shape;
+		list_push(terms->arena, &terms->tallies, tally);
+	}
+	return tokens;
+}
+
+static void start_passage(struct index_terms *terms)
+{
+	if (tokenizer_trim(terms->tokenizer, MEMORY_MAX) || terms->tallies.len == 0) {
+		terms->tallies.len = 0;
+		const token_list *tokens = split(terms, TEXT(defining_words));
+		list_each (token, tokens)
+			terms->tallies.items[token->term].defines = true;
+	}
+	terms->passage++;
+	terms->present.len = 0;
+}
+
+/* Whether the word after a defining word goes on as a definition does, and not as prose. */
+static bool opens_definition(struct text after)
+{
+	after = text_from(after, text_starts_with(after, " "));
+	return after.len && strchr("(:{<=", after.data[0]);
+}
+
+/* Gives the passage's length. */
+static int64_t count_terms(struct index_terms *terms, struct passage_parts parts,
+                           struct buf *spellings)
+{
+	int64_t length = 0;
+	uint32_t name_start = UINT32_MAX;
+	const token_list *tokens = split(terms, parts.text);
+	list_each (token, tokens) {
+		struct tally *tally = &terms->tallies.items[token->term];
+		if (tally->passage != terms->passage) {
+			tally->passage = terms->passage;
+			tally->weight = 0;
+			list_push(terms->arena, &terms->present, token->term);
+		}
+		if (!tally->spelled && token->role <= TOKEN_PART) {
+			struct text term = tokenizer_term(terms->tokenizer, token->term);
+			tally->spelled = true;
+			if (spelling_is_kept(term)) {
+				buf_add(spellings, term);
+				buf_add_char(spellings, '\n');
+			}
+		}
+		if (token->start < parts.context)
+			continue;
+		bool named = token->start == name_start &&
+		             opens_definition(text_from(parts.text, token->end));
+		tally->weight += named || token->start < parts.title ? TITLE_WEIGHT : 1;
+		length += token_takes_place(token);
+		if (tally->defines && token->role == TOKEN_WORD && token->start != name_start)
+			name_start = token->end + 1;
+	}
+	return length;
+}
+
+struct passage_terms index_terms_add(struct index_terms *terms, struct passage_parts parts,
+                                     struct buf *out, struct buf *spellings)
+{
+	start_passage(terms);
+	struct passage_terms result = {.length = count_terms(terms, parts, spellings)};
+	double once = LENGTH_POWER * log2(LONGEST / (double)(result.length + LENGTH_ADDED));
+	list_each (term, &terms->present) {
+		const struct tally *tally = &terms->tallies.items[*term];
+		int column = 0;
+		if (tally->weight) {
+			double doublings = once + (tally->weight > 1 ? log2(tally->weight) : 0);
+			column = (int)(1.5 + COLUMNS_PER_DOUBLING * MAX(doublings, 0));
+			result.shape += tally->shape;
+		}
+		struct buf *words = &terms->columns[MIN(column, TERM_COLUMNS - 1)];
+		struct text text = tokenizer_term(terms->tokenizer, *term);
+		char *end = buf_reserve(words, text.len + 1);
+		memcpy(end, text.data, text.len);
+		end[text.len] = ' ';
+		words->len += text.len + 1;
+	}
+	size_t start = out->len;
+	for (size_t i = 0; i < TERM_COLUMNS; i++) {
+		buf_add(out, buf_text(&terms->columns[i]));
+		terms->columns[i].len = 0;
+		result.ends[i] = (uint32_t)(out->len - start);
+	}
+	return result;
+}
+
+double index_terms_count(int column, double usual_length)
+{
+	if (column == 0)
+		return 1;
+	return exp2((column - 1) / COLUMNS_PER_DOUBLING) *
+	       pow((usual_length + LENGTH_ADDED) / LONGEST, LENGTH_POWER);
+}

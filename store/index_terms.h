@@ -1,0 +1,36 @@
+/*
+ * What the index holds of a passage: each of its terms once, in the column that
+ * says how much the passage is about it.
+ *
+ * Column 0 has the terms that are only in its context: the document's name and
+ * the headings above. The others step through the term's count, divided by a
+ * power of the passage's length. So ranking reads nothing but the index.
+ */
+#pragma once
+
+#include "base/buf.h"
+
+/* As many as the table "words" has. */
+#define TERM_COLUMNS 24
+
+struct index_terms *index_terms_new(struct arena *arena);
+
+/* A passage, as stretches of one text. Each ends where the next starts. */
+struct passage_parts {
+	struct text text;
+	size_t context; /* where its context ends, */
+	size_t title;   /* then its heading or name, if it has one */
+};
+
+struct passage_terms {
+	uint32_t ends[TERM_COLUMNS]; /* of each column's terms, from the start of the first */
+	int64_t length;              /* in words */
+	uint32_t shape;              /* equal for passages that differ in numbers alone */
+};
+
+/* Adds the columns to `out`, and to `spellings` the words that were not met lately, a line each. */
+struct passage_terms index_terms_add(struct index_terms *terms, struct passage_parts parts,
+                                     struct buf *out, struct buf *spellings);
+
+/* What a column stands for: the term's count, were the passage of this usual length. */
+double index_terms_count(int column, double usual_length);

@@ -1,0 +1,39 @@
+/*
+ * Queries. Any text is one: double quotes make a phrase, and nothing else is syntax.
+ *
+ * A passage matches if it has every phrase and at least one term. Stop words are
+ * no terms, unless there is nothing else.
+ */
+#pragma once
+
+#include "store/tokenizer.h"
+
+/* One bit of a mask each. Later words are left out. */
+#define QUERY_TERMS_MAX 64
+
+struct query_term {
+	uint32_t number; /* in the tokenizer */
+	struct text text;
+	struct text word;  /* as typed, if it may be corrected */
+	uint64_t siblings; /* the parts of its identifier: it counts only with all of them */
+	double weight;
+};
+
+struct query_phrase {
+	LIST(uint32_t) numbers;
+};
+
+struct query {
+	struct query_term terms[QUERY_TERMS_MAX];
+	size_t count;
+	uint64_t required; /* the terms of phrases */
+	LIST(struct query_phrase) phrases;
+	text_list literals; /* words with punctuation, which are best found as they stand */
+};
+
+struct query *query_parse(struct arena *arena, struct tokenizer *tokenizer, struct text text);
+
+static inline uint64_t query_bit(size_t term)
+{
+	return UINT64_C(1) << term;
+}

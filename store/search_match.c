@@ -1,0 +1,313 @@
+#include "store/search_match.h"
+
+#include "store/index.h"
+#include "store/search_match.sql.h"
+#include "store/spelling.h"
+
+#include <math.h>
+
+#define COLUMN_BITS 8
+/* BM25's k1: how soon more mentions of a term stop counting. */
+#define SATURATION 1.2
+/* About 5 ms of reading, shared out between the terms, */
+#define POSTINGS_MAX 48000
+/* but a term with no more passages than this is never common. */
+#define POSTINGS_MIN 8000
+/* How many passages of the rarest terms are looked up among the older ones of a common term. */
+#define RARE_POSTINGS 2000
+/* Of a word that was not typed as it stands. */
+#define CORRECTION_WEIGHT 0.7
+#define CORRECTIONS_MAX 4
+
+struct finder {
+	struct arena *arena;
+	struct store *store;
+	struct query *query;
+	struct matches *matches;
+	size_t room; /* for each term */
+};
+
+static int64_t passage_of(int64_t posting)
+{
+	return posting >> COLUMN_BITS;
+}
+
+static size_t column_of(int64_t posting)
+{
+	return MIN((size_t)posting & ((1 << COLUMN_BITS) - 1), TERM_COLUMNS - 1);
+}
+
+static void take(const Fts5ExtensionApi *api, Fts5Context *row, sqlite3_context *result, int count,
+                 sqlite3_value **values)
+{
+	(void)count;
+	(void)values;
+	struct searcher *searcher = api->xUserData(row);
+	Fts5PhraseIter columns;
+	int column = 0;
+	api->xPhraseFirstColumn(row, 0, &columns, &column);
+	if (searcher->room) {
+		int_list *list = &searcher->filling->list;
+		list->items[list->len++] =
+			(int64_t)((uint64_t)api->xRowid(row) << COLUMN_BITS) | MAX(column, 0);
+	}
+	sqlite3_result_int(result, searcher->room-- == 0);
+}
+
+struct searcher *match_searcher(struct store *store)
+{
+	if (store->searcher)
+		return store->searcher;
+	struct searcher *searcher = arena_alloc(&store->arena, sizeof(*searcher));
+	fts5_api *api = NULL;
+	struct row *row = db_query(&store->db, SQL_FIND_FTS5, DB_NO_ARGS);
+	if (row)
+		sqlite3_bind_pointer((sqlite3_stmt *)row, 1, (void *)&api, "fts5_api_ptr", NULL);
+	db_next(&store->db, row);
+	db_done(row);
+	if (!api)
+		return NULL;
+	if (api->xCreateFunction(api, "take", searcher, take, NULL) != SQLITE_OK)
+		error_fatal("out of memory");
+	searcher->tokenizer = tokenizer_new(&store->arena);
+	return store->searcher = searcher;
+}
+
+/* Adds at most `room` postings of the expression's first term. True if there were more. */
+static bool read_postings(struct finder *finder, const char *expression, int64_t below, size_t room,
+                          struct postings *postings)
+{
+	int_list *list = &postings->list;
+	list->capacity = list->len + room;
+	list->items = arena_resize(finder->arena, list->items, list->capacity * sizeof(int64_t));
+	finder->store->searcher->filling = postings;
+	finder->store->searcher->room = room;
+	bool more = db_value(&finder->store->db, SQL_POSTINGS,
+	                     DB_ARGS(db_string(expression), db_int(below)));
+	list->capacity = list->len;
+	list->items = arena_resize(finder->arena, list->items, list->capacity * sizeof(int64_t));
+	return more;
+}
+
+/* A term holds no quotation mark. */
+static const char *quoted(struct finder *finder, struct text term)
+{
+	return arena_printf(finder->arena, "\"%.*s\"", TEXT_ARGS(term));
+}
+
+static struct postings read_term(struct finder *finder, struct text term)
+{
+	struct postings postings = {0};
+	postings.common =
+		read_postings(finder, quoted(finder, term), INT64_MAX, finder->room, &postings);
+	return postings;
+}
+
+/* Takes the most frequent of the words that may have been meant. */
+static void correct(struct finder *finder, size_t index, correction_list *corrections)
+{
+	struct query_term *term = &finder->query->terms[index];
+	struct postings *best = &finder->matches->postings[index];
+	struct correction correction = {term->word, {0}};
+	spelling_list spellings = spelling_suggest(finder->arena, &finder->store->db, term->word);
+	list_each (spelling, &spellings) {
+		struct postings postings = read_term(finder, spelling->term);
+		if (postings.list.len > best->list.len) {
+			*best = postings;
+			term->text = spelling->term;
+			correction.meant = spelling->word;
+		}
+	}
+	if (best->list.len == 0)
+		return;
+	term->number = tokenizer_number(finder->store->searcher->tokenizer, term->text);
+	term->weight *= CORRECTION_WEIGHT;
+	list_push(finder->arena, corrections, correction);
+}
+
+static int64_t oldest_of(const struct postings *postings)
+{
+	return passage_of(postings->list.items[postings->list.len - 1]);
+}
+
+static void weigh_terms(struct finder *finder, struct index_size size)
+{
+	double passages = (double)size.passages;
+	int64_t newest = db_value(&finder->store->db, SQL_NEWEST_PASSAGE, DB_NO_ARGS);
+	for (size_t i = 0; i < finder->query->count; i++) {
+		struct postings *postings = &finder->matches->postings[i];
+		double found = (double)postings->list.len;
+		if (postings->common)
+			found *= MAX(passages / (double)MAX(newest - oldest_of(postings), 1), 1);
+		found = MIN(found, passages);
+		postings->idf = finder->query->terms[i].weight *
+		                pow(log(1 + (passages - found + 0.5) / (found + 0.5)), 1);
+	}
+	for (int column = 0; column < TERM_COLUMNS; column++) {
+		double count = index_terms_count(column, (double)size.words / passages);
+		finder->matches->saturation[column] =
+			count * (SATURATION + 1) / (count + SATURATION);
+	}
+}
+
+/* The rarest terms, joined by OR. Gives their number of postings. */
+static size_t choose_rare(struct finder *finder, struct buf *expression)
+{
+	const struct postings *postings = finder->matches->postings;
+	size_t total = 0;
+	for (uint64_t taken = 0;;) {
+		size_t rarest = SIZE_MAX;
+		for (size_t i = 0; i < finder->query->count; i++)
+			if (!(taken & query_bit(i)) && postings[i].list.len &&
+			    !postings[i].common &&
+			    (rarest == SIZE_MAX ||
+			     postings[i].list.len < postings[rarest].list.len))
+				rarest = i;
+		if (rarest == SIZE_MAX ||
+		    (total && total + postings[rarest].list.len > RARE_POSTINGS))
+			return total;
+		buf_printf(expression, "%s%s", total ? " OR " : "",
+		           quoted(finder, finder->query->terms[rarest].text));
+		total += postings[rarest].list.len;
+		taken |= query_bit(rarest);
+	}
+}
+
+/* However old a passage with a rare term is, its common terms count. */
+static void complete_common(struct finder *finder)
+{
+	struct buf rare = {.arena = finder->arena};
+	size_t room = choose_rare(finder, &rare);
+	uint64_t typed_rare = 0;
+	for (size_t i = 0; i < finder->query->count; i++) {
+		struct postings *postings = &finder->matches->postings[i];
+		typed_rare |= finder->query->terms[i].weight >= CORRECTION_WEIGHT &&
+		              postings->list.len && !postings->common;
+		finder->matches->capped |= postings->common;
+		if (postings->common && room)
+			read_postings(finder,
+			              arena_printf(finder->arena, "%s AND (%s)",
+			                           quoted(finder, finder->query->terms[i].text),
+			                           buf_string(&rare)),
+			              oldest_of(postings), room, postings);
+	}
+	finder->matches->capped &= !typed_rare;
+}
+
+/* Drops the parts of an identifier that is not all there. */
+static uint64_t counting_terms(const struct query *query, uint64_t present)
+{
+	uint64_t counting = 0;
+	for (uint64_t rest = present; rest; rest &= rest - 1) {
+		size_t i = (size_t)__builtin_ctzll(rest);
+		counting |= query->terms[i].siblings & ~present ? 0 : query_bit(i);
+	}
+	return counting;
+}
+
+static void merge_postings(struct finder *finder)
+{
+	const struct query *query = finder->query;
+	struct matches *matches = finder->matches;
+	struct cursor {
+		const int64_t *at, *end;
+		size_t term;
+	} cursors[QUERY_TERMS_MAX];
+	size_t count = 0;
+	size_t total = 0;
+	for (size_t i = 0; i < query->count; i++) {
+		const int_list *list = &matches->postings[i].list;
+		if (list->len)
+			cursors[count++] = (struct cursor){list->items, list->items + list->len, i};
+		total += list->len;
+	}
+	matches->list.items = arena_resize(finder->arena, NULL, total * sizeof(struct match));
+	matches->standings.items =
+		arena_resize(finder->arena, NULL, total * sizeof(struct standing));
+	while (count) {
+		int64_t passage = INT64_MIN;
+		for (size_t i = 0; i < count; i++)
+			passage = MAX(passage, passage_of(*cursors[i].at));
+		size_t columns[QUERY_TERMS_MAX];
+		uint64_t present = 0;
+		for (size_t i = count; i-- > 0;) {
+			if (passage_of(*cursors[i].at) != passage)
+				continue;
+			columns[cursors[i].term] = column_of(*cursors[i].at);
+			present |= query_bit(cursors[i].term);
+			if (++cursors[i].at == cursors[i].end)
+				cursors[i] = cursors[--count];
+		}
+		uint64_t terms = counting_terms(query, present);
+		double score = 0;
+		bool own = false;
+		for (uint64_t rest = terms; rest; rest &= rest - 1) {
+			size_t i = (size_t)__builtin_ctzll(rest);
+			score += matches->postings[i].idf * matches->saturation[columns[i]];
+			own |= columns[i] > 0;
+		}
+		if (!own || (query->required & ~terms))
+			continue;
+		uint32_t index = (uint32_t)matches->list.len;
+		matches->standings.items[matches->standings.len++] =
+			(struct standing){score, index, index};
+		matches->list.items[matches->list.len++] =
+			(struct match){passage, terms, NULL, NULL};
+	}
+}
+
+struct matches *match_find(struct arena *arena, struct store *store, struct query *query,
+                           bool exhaustive, correction_list *corrections)
+{
+	struct index_size size = index_size(store);
+	struct finder finder = {arena, store, query, arena_alloc(arena, sizeof(struct matches)), 0};
+	size_t typed = 0;
+	for (size_t i = 0; i < query->count; i++)
+		typed += query->terms[i].weight == 1;
+	if (typed == 0 || size.passages <= 0)
+		return finder.matches;
+	finder.room = exhaustive ? SIZE_MAX : MAX(POSTINGS_MAX / typed, POSTINGS_MIN);
+	finder.room = MIN(finder.room, (size_t)size.passages);
+	for (size_t i = 0, tries = 0; i < query->count; i++) {
+		finder.matches->postings[i] = read_term(&finder, query->terms[i].text);
+		if (!finder.matches->postings[i].list.len && query->terms[i].word.len &&
+		    !(query->required & query_bit(i)) && tries++ < CORRECTIONS_MAX)
+			correct(&finder, i, corrections);
+	}
+	weigh_terms(&finder, size);
+	complete_common(&finder);
+	merge_postings(&finder);
+	return finder.matches;
+}
+
+size_t match_locate(const struct matches *matches, int64_t passage)
+{
+	size_t low = 0;
+	for (size_t high = matches->list.len; low < high;) {
+		size_t middle = (low + high) / 2;
+		if (matches->list.items[middle].passage > passage)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+double match_term_score(const struct matches *matches, const struct match *match, size_t term)
+{
+	if (!(match->terms & query_bit(term)))
+		return 0;
+	const struct postings *postings = &matches->postings[term];
+	const int64_t *at = postings->list.items;
+	for (size_t left = postings->list.len; left > 1; left -= left / 2)
+		at += passage_of(at[left / 2]) >= match->passage ? left / 2 : 0;
+	return postings->idf * matches->saturation[column_of(*at)];
+}
+
+double match_worth(const struct matches *matches, uint64_t terms)
+{
+	double worth = 0;
+	for (; terms; terms &= terms - 1)
+		worth += matches->postings[__builtin_ctzll(terms)].idf;
+	return worth;
+}

@@ -1,0 +1,9 @@
+-- name: find_fts5
+SELECT fts5(?1);
+
+-- take() keeps each row, and is true once it has had enough.
+-- name: postings
+SELECT 1 FROM words WHERE words MATCH ?1 AND rowid < ?2 AND take(words) ORDER BY rowid DESC;
+
+-- name: newest_passage
+SELECT max(id) FROM passages;

@@ -1,0 +1,39 @@
+-- name: document
+SELECT text, size, first, count, role, about, source, path
+FROM documents d JOIN texts t ON t.id = d.text WHERE d.id = ?1;
+
+-- Each gives owners, newest first, with the same columns. ?1 is the text, and ?2 to ?5 are the
+-- filters: session, worktree, host and time.
+
+-- name: subject_owners
+SELECT ref, kind, time, s.name, s.host, s.worktree, e.id, e.session
+FROM events e INDEXED BY events_by_subject LEFT JOIN sessions s ON s.id = e.session
+WHERE subject = ?1 AND (?2 IS NULL OR s.name = ?2) AND (?3 IS NULL OR s.worktree = ?3)
+	AND (?4 IS NULL OR s.host = ?4) AND time >= ?5
+ORDER BY e.id DESC;
+
+-- An excerpt stands in for its output only once that has expired.
+-- name: detail_owners
+SELECT ref, kind, time, s.name, s.host, s.worktree, 0, 0
+FROM events e INDEXED BY events_by_detail LEFT JOIN sessions s ON s.id = e.session
+WHERE detail = ?1 AND (?2 IS NULL OR s.name = ?2) AND (?3 IS NULL OR s.worktree = ?3)
+	AND (?4 IS NULL OR s.host = ?4) AND time >= ?5 AND subject IS ?6
+	AND NOT (flags & ?7 AND EXISTS (SELECT 1 FROM items WHERE ref = e.output))
+ORDER BY e.id DESC;
+
+-- name: item_owners
+SELECT ref, kind, time, s.name, s.host, coalesce(i.worktree, s.worktree), version, 0
+FROM items i INDEXED BY items_by_text LEFT JOIN sessions s ON s.id = i.session
+WHERE text = ?1 AND (?2 IS NULL OR s.name = ?2)
+	AND (?3 IS NULL OR coalesce(i.worktree, s.worktree) = ?3)
+	AND (?4 IS NULL OR s.host = ?4) AND time >= ?5 AND source = ?6 AND path = ?7
+ORDER BY i.id DESC;
+
+-- Other sessions may have written in between, but not many times within one exchange.
+-- name: events_before
+SELECT (SELECT first FROM documents WHERE text = subject AND role = 0) FROM events NOT INDEXED
+WHERE id BETWEEN ?1 - 32 AND ?1 - 1 AND session = ?2 ORDER BY id DESC;
+
+-- name: events_after
+SELECT (SELECT first FROM documents WHERE text = subject AND role = 0) FROM events NOT INDEXED
+WHERE id BETWEEN ?1 + 1 AND ?1 + 32 AND session = ?2 ORDER BY id;

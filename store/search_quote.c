@@ -1,0 +1,204 @@
+#include "store/search_quote.h"
+
+#include "base/hash.h"
+
+#include <math.h>
+#include <string.h>
+
+#define SNIPPET_SIZE ((size_t)280)
+#define SNIPPET_LINES 4
+/* How much of a long line is shown before the match. */
+#define LEAD_SIZE ((size_t)100)
+
+/* One place where a term stands. */
+struct mention {
+	size_t term;
+	size_t place; /* in words */
+	size_t start;
+	size_t end;
+	bool in_phrase;
+};
+
+struct quoter {
+	struct arena *arena;
+	struct tokenizer *tokenizer;
+	const struct query *query;
+	const struct matches *matches;
+	unsigned char *terms; /* by the tokenizer's number: the query's index, plus 1 */
+	size_t known;
+	LIST(struct mention) mentions;
+	LIST(uint32_t) words;
+};
+
+struct quoter *quoter_new(struct arena *arena, struct tokenizer *tokenizer,
+                          const struct query *query, const struct matches *matches)
+{
+	struct quoter *quoter = arena_alloc(arena, sizeof(*quoter));
+	*quoter = (struct quoter){.arena = arena,
+	                          .tokenizer = tokenizer,
+	                          .query = query,
+	                          .matches = matches,
+	                          .known = tokenizer_term_count(tokenizer)};
+	quoter->terms = arena_alloc(arena, quoter->known);
+	for (size_t i = query->count; i-- > 0;)
+		quoter->terms[query->terms[i].number] = (unsigned char)(i + 1);
+	return quoter;
+}
+
+static void find_mentions(struct quoter *quoter, struct text text)
+{
+	const token_list *tokens = tokenizer_split(quoter->tokenizer, text);
+	quoter->mentions.len = quoter->words.len = 0;
+	size_t places = 0;
+	list_each (token, tokens) {
+		places += token_takes_place(token);
+		if (quoter->query->phrases.len && token_takes_place(token))
+			list_push(quoter->arena, &quoter->words, token->term);
+		if (token->term < quoter->known && quoter->terms[token->term])
+			list_push(quoter->arena, &quoter->mentions,
+			          (struct mention){quoter->terms[token->term] - 1U,
+			                           MAX(places, 1) - 1, token->start, token->end,
+			                           false});
+	}
+}
+
+/* Marks its first occurrence. */
+static bool find_phrase(struct quoter *quoter, const struct query_phrase *phrase)
+{
+	size_t len = phrase->numbers.len;
+	for (size_t at = 0; at + len <= quoter->words.len; at++) {
+		if (quoter->words.items[at] != phrase->numbers.items[0] ||
+		    memcmp(quoter->words.items + at, phrase->numbers.items,
+		           len * sizeof(uint32_t)) != 0)
+			continue;
+		list_each (mention, &quoter->mentions)
+			mention->in_phrase |= mention->place >= at && mention->place < at + len;
+		return true;
+	}
+	return false;
+}
+
+/* Each term counts by how near it comes to another. The query's own order is nearer. */
+static double closeness_of(const struct quoter *quoter)
+{
+	double nearest[QUERY_TERMS_MAX] = {0};
+	for (size_t i = 1; i < quoter->mentions.len; i++) {
+		const struct mention *first = &quoter->mentions.items[i - 1];
+		const struct mention *second = first + 1;
+		if (first->term == second->term || first->place == second->place)
+			continue;
+		size_t distance = second->place - first->place + (second->term < first->term);
+		double near = pow((double)distance, -0.5);
+		nearest[first->term] = MAX(nearest[first->term], near);
+		nearest[second->term] = MAX(nearest[second->term], near);
+	}
+	double closeness = 0;
+	for (size_t i = 0; i < quoter->query->count; i++)
+		closeness += nearest[i] * quoter->matches->postings[i].idf;
+	return closeness;
+}
+
+static size_t line_end(struct text text, size_t at)
+{
+	const char *newline = at < text.len ? memchr(text.data + at, '\n', text.len - at) : NULL;
+	return newline ? (size_t)(newline - text.data) : text.len;
+}
+
+/* The mention after which a snippet shows most. Terms on its own line count most. */
+static size_t best_start(const struct quoter *quoter, struct text text, size_t literal)
+{
+	const struct mention *end = quoter->mentions.items + quoter->mentions.len;
+	double all = match_worth(quoter->matches, UINT64_MAX >> (64 - quoter->query->count));
+	size_t best = 0;
+	double best_worth = 0;
+	list_each (first, &quoter->mentions) {
+		size_t reach = first->start + SNIPPET_SIZE - LEAD_SIZE;
+		size_t newline = line_end(text_slice(text, 0, reach), first->start);
+		uint64_t on_line = 0;
+		uint64_t shown = 0;
+		bool exact = first->start <= literal && literal < newline;
+		for (const struct mention *next = first; next < end && next->start < reach;
+		     next++) {
+			shown |= query_bit(next->term);
+			on_line |= next->start < newline ? query_bit(next->term) : 0;
+			exact |= next->start < newline && next->in_phrase;
+		}
+		double worth = match_worth(quoter->matches, shown) +
+		               2 * match_worth(quoter->matches, on_line) + (exact ? all : 0);
+		if (worth > best_worth) {
+			best = first->start;
+			best_worth = worth;
+		}
+	}
+	return best;
+}
+
+static uint64_t shape_of(struct text line)
+{
+	char letters[SNIPPET_SIZE];
+	size_t len = 0;
+	for (size_t i = 0, word = 0; i < line.len; i++) {
+		if (ascii_is_digit(line.data[i])) {
+			for (len = word; i + 1 < line.len && ascii_is_alnum(line.data[i + 1]);)
+				i++;
+		} else if (ascii_is_alpha(line.data[i]) || (unsigned char)line.data[i] >= 0x80) {
+			letters[len++] = line.data[i];
+		} else {
+			word = len;
+		}
+	}
+	return hash_text((struct text){letters, len}, 0);
+}
+
+/* Cuts at the ends of lines, or else of words. */
+static void cut_snippet(struct text text, size_t match, struct quote *quote)
+{
+	struct text before = text_slice(text, 0, match);
+	size_t earliest = match - text_tail(before, LEAD_SIZE).len;
+	size_t start = match;
+	while (start > earliest && text.data[start - 1] != '\n')
+		start--;
+	while (start && start < match && !ascii_is_space(text.data[start - 1]) &&
+	       memchr(text.data + start, ' ', match - start))
+		start++;
+	struct text rest = text_from(text, start);
+	struct text head = text_head(rest, SNIPPET_SIZE);
+	size_t end = line_end(head, 0);
+	quote->shape = shape_of(text_slice(head, 0, end));
+	for (int lines = 1; lines < SNIPPET_LINES && line_end(rest, end + 1) <= head.len; lines++)
+		end = line_end(rest, end + 1);
+	if (end < rest.len && rest.data[end] != '\n')
+		for (size_t cut = end; cut > SNIPPET_SIZE * 7 / 8; cut--)
+			if (rest.data[cut] == ' ') {
+				end = cut;
+				break;
+			}
+	while (end && ascii_is_space(rest.data[end - 1]))
+		end--;
+	quote->snippet = text_slice(rest, 0, end);
+	quote->lines_before = (int64_t)text_count(before, '\n');
+}
+
+struct quote quoter_read(struct quoter *quoter, struct text text)
+{
+	const struct query *query = quoter->query;
+	struct quote quote = {0};
+	find_mentions(quoter, text);
+	list_each (phrase, &query->phrases)
+		if (!find_phrase(quoter, phrase))
+			return quote;
+	quote.has_phrases = true;
+	quote.closeness = closeness_of(quoter);
+	size_t literal_end = TEXT_NOT_FOUND;
+	list_each (literal, &query->literals) {
+		size_t at = text_find_folded(text, *literal);
+		if (at != TEXT_NOT_FOUND) {
+			quote.literals += 1.0 / (double)query->literals.len;
+			literal_end = at + literal->len - 1;
+		}
+	}
+	size_t first_word = text.len ? (size_t)(text_trim(text).data - text.data) : 0;
+	cut_snippet(text, quoter->mentions.len ? best_start(quoter, text, literal_end) : first_word,
+	            &quote);
+	return quote;
+}

@@ -1,0 +1,18 @@
+/* What only a passage's text can tell: phrases, how close the terms are, and what to quote. */
+#pragma once
+
+#include "store/search_match.h"
+
+struct quote {
+	bool has_phrases;
+	double closeness; /* in units of idf */
+	double literals;  /* the share of the query's literals that stand there */
+	struct text snippet;
+	int64_t lines_before;
+	uint64_t shape; /* of the snippet's first line: equal if only numbers differ */
+};
+
+struct quoter *quoter_new(struct arena *arena, struct tokenizer *tokenizer,
+                          const struct query *query, const struct matches *matches);
+/* The snippet is a part of the text, and is empty if a phrase is missing. */
+struct quote quoter_read(struct quoter *quoter, struct text text);

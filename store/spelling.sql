@@ -1,0 +1,13 @@
+-- name: add_spelling
+INSERT OR IGNORE INTO spellings VALUES (?1, 0);
+
+-- name: doubt_spelling
+UPDATE OR IGNORE spellings SET doubtful = 1 WHERE term = ?1;
+
+-- name: settle_spellings
+DELETE FROM spellings
+WHERE doubtful AND NOT EXISTS (SELECT 1 FROM words WHERE words MATCH '"' || term || '"');
+UPDATE spellings SET doubtful = 0 WHERE doubtful;
+
+-- name: spellings_from
+SELECT term FROM spellings WHERE term >= ?1 ORDER BY term;

@@ -1,0 +1,396 @@
+#include "store/tokenizer.h"
+
+#include "base/hash.h"
+#include "store/stems.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+/* A longer run is taken in pieces. */
+#define WORD_MAX 128
+/* Each byte of a word gives at most one token, and the whole another. */
+#define MEANINGS_MAX (WORD_MAX + 4)
+/* A run with more changes between letters and digits is a hash, and has no parts. */
+#define CHANGES_MAX 3
+#define ROLE_BITS 3
+#define FIRST_SLOTS 1024
+
+/* A map from short texts to rows of numbers. A record is its count, key length, numbers and key. */
+struct table {
+	struct slot {
+		uint32_t hash;
+		uint32_t record; /* its offset, plus 1 */
+	} * slots;
+	size_t capacity;
+	size_t used;
+	LIST(uint32_t) records;
+};
+
+struct tokenizer {
+	struct arena *arena;
+	struct stems *stems;
+	struct table words; /* as written, to terms with their roles */
+	struct table terms; /* to their numbers */
+	LIST(uint32_t) term_records;
+	token_list tokens;
+};
+
+struct meanings {
+	uint32_t count;
+	uint32_t items[MEANINGS_MAX];
+};
+
+enum script {
+	SCRIPT_NONE,
+	SCRIPT_SPACED,
+	SCRIPT_UNSPACED,
+};
+
+static const int32_t unspaced[][2] = {
+	{0x0e00, 0x0eff},   /* Thai, Lao */
+	{0x1100, 0x11ff},   /* Hangul letters */
+	{0x3005, 0x9fff},   /* kana, Han */
+	{0xac00, 0xd7ff},   /* Hangul */
+	{0xf900, 0xfaff},   /* more Han */
+	{0xff66, 0xffdc},   /* half-width kana and Hangul */
+	{0x20000, 0x3ffff}, /* rare Han */
+};
+
+static uint32_t record_count(const uint32_t *record)
+{
+	return record[0] & 0xffff;
+}
+
+static struct text record_key(const uint32_t *record)
+{
+	return (struct text){(const char *)(record + 1 + record_count(record)), record[0] >> 16};
+}
+
+static void table_resize(struct arena *arena, struct table *table, size_t capacity)
+{
+	struct slot *slots = arena_alloc(arena, capacity * sizeof(*slots));
+	for (size_t i = 0; table->used && i < table->capacity; i++) {
+		size_t at = table->slots[i].hash & (capacity - 1);
+		while (table->slots[i].record && slots[at].record)
+			at = (at + 1) & (capacity - 1);
+		if (table->slots[i].record)
+			slots[at] = table->slots[i];
+	}
+	arena_release(arena, table->slots);
+	table->slots = slots;
+	table->capacity = capacity;
+}
+
+static inline const uint32_t *table_find(const struct table *table, struct text key, uint32_t hash)
+{
+	for (size_t at = hash;; at++) {
+		struct slot slot = table->slots[at & (table->capacity - 1)];
+		if (!slot.record)
+			return NULL;
+		const uint32_t *record = &table->records.items[slot.record - 1];
+		if (slot.hash == hash && record_key(record).len == key.len &&
+		    memcmp(record_key(record).data, key.data, key.len) == 0)
+			return record;
+	}
+}
+
+static const uint32_t *table_add(struct arena *arena, struct table *table, struct text key,
+                                 uint32_t hash, const uint32_t *numbers, uint32_t count)
+{
+	if (++table->used * 2 > table->capacity)
+		table_resize(arena, table, table->capacity * 2);
+	size_t start = table->records.len;
+	list_push(arena, &table->records, (uint32_t)key.len << 16 | count);
+	for (size_t i = 0; i < count + (key.len + 3) / 4; i++)
+		list_push(arena, &table->records, i < count ? numbers[i] : 0);
+	memcpy(table->records.items + start + 1 + count, key.data, key.len);
+	size_t at = hash;
+	while (table->slots[at & (table->capacity - 1)].record)
+		at++;
+	table->slots[at & (table->capacity - 1)] = (struct slot){hash, (uint32_t)start + 1};
+	return &table->records.items[start];
+}
+
+static void forget_all(struct tokenizer *tokenizer)
+{
+	struct table *tables[] = {&tokenizer->words, &tokenizer->terms};
+	for (size_t i = 0; i < COUNT(tables); i++) {
+		tables[i]->used = tables[i]->records.len = 0;
+		table_resize(tokenizer->arena, tables[i], MAX(tables[i]->capacity, FIRST_SLOTS));
+	}
+	tokenizer->term_records.len = 0;
+}
+
+struct tokenizer *tokenizer_new(struct arena *arena)
+{
+	struct tokenizer *tokenizer = arena_alloc(arena, sizeof(*tokenizer));
+	tokenizer->arena = arena;
+	tokenizer->stems = stems_new(arena);
+	forget_all(tokenizer);
+	return tokenizer;
+}
+
+bool tokenizer_trim(struct tokenizer *tokenizer, size_t bytes)
+{
+	size_t numbers = tokenizer->words.records.len + tokenizer->terms.records.len;
+	bool full = numbers * sizeof(uint32_t) > bytes;
+	if (full)
+		forget_all(tokenizer);
+	return full;
+}
+
+struct text tokenizer_term(const struct tokenizer *tokenizer, uint32_t term)
+{
+	return record_key(&tokenizer->terms.records.items[tokenizer->term_records.items[term]]);
+}
+
+size_t tokenizer_term_count(const struct tokenizer *tokenizer)
+{
+	return tokenizer->term_records.len;
+}
+
+uint32_t tokenizer_number(struct tokenizer *tokenizer, struct text term)
+{
+	uint32_t hash = (uint32_t)hash_text(term, 0);
+	const uint32_t *record = table_find(&tokenizer->terms, term, hash);
+	if (record)
+		return record[1];
+	uint32_t number = (uint32_t)tokenizer->term_records.len;
+	list_push(tokenizer->arena, &tokenizer->term_records,
+	          (uint32_t)tokenizer->terms.records.len);
+	table_add(tokenizer->arena, &tokenizer->terms, term, hash, &number, 1);
+	return number;
+}
+
+static void add_meaning(struct meanings *meanings, uint32_t term, enum token_role role)
+{
+	if (meanings->count < MEANINGS_MAX)
+		meanings->items[meanings->count++] = term << ROLE_BITS | role;
+}
+
+static void add_stem(struct tokenizer *tokenizer, struct text word, enum token_role role,
+                     struct meanings *meanings)
+{
+	struct text stem = stems_find(tokenizer->stems, stems_fold(tokenizer->stems, word));
+	if (stem.len)
+		add_meaning(meanings, tokenizer_number(tokenizer, stem), role);
+}
+
+/* Over the run that `word` starts with, up to an underscore. */
+static size_t count_changes(struct text word, size_t *end, size_t *last_change)
+{
+	size_t changes = 0;
+	for (*end = 1; *end < word.len && word.data[*end] != '_'; ++*end) {
+		if (ascii_is_digit(word.data[*end]) != ascii_is_digit(word.data[*end - 1])) {
+			changes++;
+			*last_change = *end;
+		}
+	}
+	return changes;
+}
+
+/* "parseJSON" breaks before J, "HTTPServer" before S, and "URLs" not at all. */
+static bool starts_part(struct text run, size_t at)
+{
+	if (!ascii_is_upper(run.data[at]))
+		return false;
+	return ascii_is_lower(run.data[at - 1]) ||
+	       (at + 2 < run.len && ascii_is_lower(run.data[at + 1]) &&
+	        ascii_is_lower(run.data[at + 2]));
+}
+
+/* Gives the number of parts. */
+static size_t find_parts(struct text word, struct text parts[WORD_MAX])
+{
+	size_t count = 0;
+	for (size_t end, change; word.len; word = text_from(word, end)) {
+		end = 1;
+		if (word.data[0] == '_')
+			continue;
+		bool hash = count_changes(word, &end, &change) > CHANGES_MAX;
+		struct text run = text_slice(word, 0, end);
+		for (size_t at = 1, start = 0; at <= end; at++) {
+			if (at == end || (!hash && starts_part(run, at))) {
+				parts[count++] = text_slice(run, start, at);
+				start = at;
+			}
+		}
+	}
+	return count;
+}
+
+static const uint32_t *learn(struct tokenizer *tokenizer, struct text word, uint32_t hash,
+                             const struct meanings *meanings)
+{
+	return table_add(tokenizer->arena, &tokenizer->words, word, hash, meanings->items,
+	                 meanings->count);
+}
+
+/* For a word that is one part. */
+static const uint32_t *look_up_part(struct tokenizer *tokenizer, struct text part)
+{
+	uint32_t hash = (uint32_t)hash_text(part, 0);
+	const uint32_t *record = table_find(&tokenizer->words, part, hash);
+	if (record)
+		return record;
+	struct meanings meanings;
+	meanings.count = 0;
+	add_stem(tokenizer, part, TOKEN_WORD, &meanings);
+	size_t end;
+	size_t change = 0;
+	if (count_changes(part, &end, &change) == 1) {
+		if (change > 1)
+			add_stem(tokenizer, text_slice(part, 0, change), TOKEN_PIECE, &meanings);
+		if (end - change > 1)
+			add_stem(tokenizer, text_from(part, change), TOKEN_PIECE, &meanings);
+	}
+	return learn(tokenizer, part, hash, &meanings);
+}
+
+/* Whether find_parts() would leave the text whole. Only then may it be remembered as a word. */
+static bool is_one_part(struct text text)
+{
+	struct text parts[WORD_MAX];
+	return find_parts(text, parts) == 1;
+}
+
+static const uint32_t *look_up_new(struct tokenizer *tokenizer, struct text word, uint32_t hash)
+{
+	struct text parts[WORD_MAX];
+	size_t count = find_parts(word, parts);
+	if (count == 1 && parts[0].len == word.len)
+		return look_up_part(tokenizer, word);
+	struct meanings meanings;
+	meanings.count = 0;
+	for (size_t i = 0; i < count; i++) {
+		if (!is_one_part(parts[i])) {
+			add_stem(tokenizer, parts[i], TOKEN_PART, &meanings);
+			continue;
+		}
+		const uint32_t *part = look_up_part(tokenizer, parts[i]);
+		for (uint32_t n = 1; n <= record_count(part); n++) {
+			bool piece = (part[n] & ((1 << ROLE_BITS) - 1)) == TOKEN_PIECE;
+			enum token_role role = count > 1 ? TOKEN_PART : TOKEN_WORD;
+			add_meaning(&meanings, part[n] >> ROLE_BITS, piece ? TOKEN_PIECE : role);
+		}
+	}
+	if (count > 1)
+		add_stem(tokenizer, word, TOKEN_WHOLE, &meanings);
+	return learn(tokenizer, word, hash, &meanings);
+}
+
+static inline void add_token(struct tokenizer *tokenizer, struct token token)
+{
+	token_list *tokens = &tokenizer->tokens;
+	if (tokens->len < tokens->capacity)
+		tokens->items[tokens->len++] = token;
+	else
+		list_push(tokenizer->arena, tokens, token);
+}
+
+static void add_word(struct tokenizer *tokenizer, struct text text, size_t start, size_t end)
+{
+	struct text word = {text.data + start, end - start};
+	uint32_t hash = (uint32_t)hash_text(word, 0);
+	const uint32_t *record = table_find(&tokenizer->words, word, hash);
+	if (!record)
+		record = look_up_new(tokenizer, word, hash);
+	for (uint32_t i = 1; i <= record_count(record); i++)
+		add_token(tokenizer,
+		          (struct token){record[i] >> ROLE_BITS, record[i] & ((1 << ROLE_BITS) - 1),
+		                         (uint32_t)start, (uint32_t)end});
+}
+
+/* For a character beyond ASCII. */
+static enum script script_at(struct text text, size_t at, size_t *len)
+{
+	int32_t code;
+	*len = text_decode(text_from(text, at), &code);
+	utf8proc_category_t category = code < 0 ? UTF8PROC_CATEGORY_CN : utf8proc_category(code);
+	if (category < UTF8PROC_CATEGORY_LU || category > UTF8PROC_CATEGORY_NL)
+		return SCRIPT_NONE;
+	for (size_t i = 0; i < COUNT(unspaced) && code >= unspaced[i][0]; i++)
+		if (code <= unspaced[i][1])
+			return SCRIPT_UNSPACED;
+	return SCRIPT_SPACED;
+}
+
+/* Gives the end of the run. Composing may shorten it, and then offsets in it are a little early. */
+static size_t add_characters(struct tokenizer *tokenizer, struct text text, size_t start)
+{
+	size_t end = start;
+	for (size_t len; end < text.len && (unsigned char)text.data[end] >= 0x80 &&
+	                 script_at(text, end, &len) == SCRIPT_UNSPACED;)
+		end += len;
+	utf8proc_uint8_t *composed = NULL;
+	utf8proc_ssize_t size = utf8proc_map((const utf8proc_uint8_t *)text.data + start,
+	                                     (utf8proc_ssize_t)(end - start), &composed,
+	                                     UTF8PROC_COMPAT | UTF8PROC_COMPOSE);
+	struct text run = {(const char *)composed, (size_t)MAX(size, 0)};
+	for (size_t at = 0, before = 0, len; at < run.len; before = at, at += len) {
+		int32_t code;
+		len = text_decode(text_from(run, at), &code);
+		struct token token = {tokenizer_number(tokenizer, text_slice(run, at, at + len)),
+		                      TOKEN_CHARACTER, (uint32_t)MIN(start + at, end),
+		                      (uint32_t)MIN(start + at + len, end)};
+		add_token(tokenizer, token);
+		if (at)
+			add_token(tokenizer,
+			          (struct token){tokenizer_number(tokenizer, text_slice(run, before,
+			                                                                at + len)),
+			                         TOKEN_PAIR, (uint32_t)MIN(start + before, end),
+			                         token.end});
+	}
+	free(composed);
+	return end;
+}
+
+static inline bool is_word_byte(unsigned char c)
+{
+	static const uint64_t bits[] = {0x03ff000000000000, 0x07fffffe87fffffe, 0, 0}; /* \w */
+	return bits[c >> 6] >> (c & 63) & 1;
+}
+
+static size_t word_end(struct text text, size_t start)
+{
+	size_t limit = MIN(text.len, start + WORD_MAX - 4);
+	size_t at = start;
+	for (size_t len;; at += len) {
+		while (at < limit && is_word_byte((unsigned char)text.data[at]))
+			at++;
+		if (at >= limit || (unsigned char)text.data[at] < 0x80 ||
+		    script_at(text, at, &len) != SCRIPT_SPACED)
+			break;
+	}
+	if (at - start != 1 || at == text.len || (text.data[at] != '+' && text.data[at] != '#'))
+		return at;
+	/* C++, g++, C# and F# */
+	char letter = ascii_lower(text.data[start]);
+	if (text.data[at] == '#')
+		return at + (letter == 'c' || letter == 'f');
+	bool doubled = text_starts_with(text_from(text, at), "++");
+	return doubled && (letter == 'c' || letter == 'g') ? at + 2 : at;
+}
+
+const token_list *tokenizer_split(struct tokenizer *tokenizer, struct text text)
+{
+	tokenizer->tokens.len = 0;
+	for (size_t at = 0; at < text.len;) {
+		unsigned char c = (unsigned char)text.data[at];
+		size_t len = 1;
+		enum script script = c >= 0x80         ? script_at(text, at, &len)
+		                     : is_word_byte(c) ? SCRIPT_SPACED
+		                                       : SCRIPT_NONE;
+		if (script == SCRIPT_NONE) {
+			at += len;
+		} else if (script == SCRIPT_UNSPACED) {
+			at = add_characters(tokenizer, text, at);
+		} else {
+			size_t end = word_end(text, at);
+			add_word(tokenizer, text, at, end);
+			at = end;
+		}
+	}
+	return &tokenizer->tokens;
+}

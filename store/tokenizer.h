@@ -1,0 +1,46 @@
+/*
+ * The tokenizer: from text to terms, alike for stored text and for queries.
+ *
+ * A term has no case and no accents, and is stemmed. An identifier gives its parts
+ * and then their join, so that all styles of it agree. Scripts without spaces give
+ * each character and each pair. The same text always gives the same terms.
+ */
+#pragma once
+
+#include "base/buf.h"
+
+enum token_role {
+	/* These follow one another, as a phrase is read. */
+	TOKEN_WORD,
+	TOKEN_PART,      /* of an identifier */
+	TOKEN_CHARACTER, /* of a script without spaces */
+	/* These say more about the tokens before them. */
+	TOKEN_WHOLE, /* the parts, joined */
+	TOKEN_PAIR,  /* the last two characters */
+	TOKEN_PIECE, /* the letters or the digits of "sha256" */
+};
+
+struct token {
+	uint32_t term; /* small numbers, from 0 up */
+	uint32_t role;
+	uint32_t start; /* of the word, or of the whole identifier */
+	uint32_t end;
+};
+
+typedef LIST(struct token) token_list;
+
+static inline bool token_takes_place(const struct token *token)
+{
+	return token->role <= TOKEN_CHARACTER;
+}
+
+/* It remembers the words that it has seen. One thread uses it at a time. */
+struct tokenizer *tokenizer_new(struct arena *arena);
+/* Forgets them if they take more than `bytes`, and says so. Terms then get new numbers. */
+bool tokenizer_trim(struct tokenizer *tokenizer, size_t bytes);
+/* The tokens of a text of modest size. They last until the next call. */
+const token_list *tokenizer_split(struct tokenizer *tokenizer, struct text text);
+/* A term's text, which lasts until the next call of tokenizer_split(). */
+struct text tokenizer_term(const struct tokenizer *tokenizer, uint32_t term);
+size_t tokenizer_term_count(const struct tokenizer *tokenizer);
+uint32_t tokenizer_number(struct tokenizer *tokenizer, struct text term);
