@@ -1,6 +1,7 @@
 #include "ingest/document.h"
 
 #include "base/file.h"
+#include "ingest/document_json.h"
 #include "ingest/html.h"
 
 #include <errno.h>
@@ -14,8 +15,15 @@
 #define HEAD_SIZE 8000
 #define CHARSET_MAX 40
 
+enum format {
+	FORMAT_TEXT,
+	FORMAT_HTML,
+	FORMAT_JSON,
+};
+
 struct reader {
 	struct arena *arena;
+	enum format format;
 	iconv_t converter;
 	bool converts;
 	size_t unit;          /* the bytes of the shortest character */
@@ -23,8 +31,9 @@ struct reader {
 	struct buf decoded;
 	struct buf piece;
 	bool after_cr;
-	struct body_writer *writer; /* NULL while HTML is gathered */
-	struct buf html;
+	struct buf held; /* all of the HTML, or the start of an escape in JSON */
+	struct buf converted;
+	struct body_writer *writer;
 };
 
 /* Longer ones come first. */
@@ -83,18 +92,29 @@ static struct text charset_in_markup(struct text head, bool html)
 	return starts_folded(charset, "utf") ? (struct text){0} : charset;
 }
 
-static bool is_html(const struct document *document, struct text head)
+static enum format format_of(const struct document *document, struct text head)
 {
-	static const char *const endings[] = {".html", ".htm", ".xhtml"};
-	if (document->type.len)
-		return starts_folded(document->type, "text/html") ||
-		       starts_folded(document->type, "application/xhtml");
+	static const struct {
+		const char *name; /* a file's ending, or a part of a Content-Type */
+		enum format format;
+	} endings[] =
+		{
+			{".html", FORMAT_HTML},  {".htm", FORMAT_HTML},   {".xhtml", FORMAT_HTML},
+			{".json", FORMAT_JSON},  {".jsonl", FORMAT_JSON}, {".ndjson", FORMAT_JSON},
+			{".ipynb", FORMAT_JSON},
+		},
+	  types[] = {{"/html", FORMAT_HTML}, {"/xhtml", FORMAT_HTML}, {"json", FORMAT_JSON}};
 	const char *ending = document->name ? strrchr(document->name, '.') : NULL;
 	for (size_t i = 0; ending && i < COUNT(endings); i++)
-		if (strcasecmp(ending, endings[i]) == 0)
-			return true;
+		if (strcasecmp(ending, endings[i].name) == 0)
+			return endings[i].format;
+	for (size_t i = 0; i < COUNT(types); i++)
+		if (text_find_folded(document->type, text_of(types[i].name)) != TEXT_NOT_FOUND)
+			return types[i].format;
 	head = text_trim(text_without_bom(head));
-	return !ending && (starts_folded(head, "<!doctype html") || starts_folded(head, "<html"));
+	bool html = !ending && !document->type.len &&
+	            (starts_folded(head, "<!doctype html") || starts_folded(head, "<html"));
+	return html ? FORMAT_HTML : FORMAT_TEXT;
 }
 
 /* Text has no NUL, and few control characters beyond those of terminals. */
@@ -115,12 +135,13 @@ static void close_converter(void *converter)
 }
 
 /* Takes the BOM off the document's start. A charset that iconv does not know counts as none. */
-static void choose_converter(struct reader *reader, const struct document *document, bool html,
+static void choose_converter(struct reader *reader, const struct document *document,
                              struct text *start)
 {
 	struct text declared = value_of(document->type, "charset");
 	if (!declared.len)
-		declared = charset_in_markup(text_slice(*start, 0, HEAD_SIZE), html);
+		declared = charset_in_markup(text_slice(*start, 0, HEAD_SIZE),
+		                             reader->format == FORMAT_HTML);
 	const char *charset = declared.len ? arena_string(reader->arena, declared) : NULL;
 	for (size_t i = 0; charset && i < COUNT(supersets); i++)
 		if (strcasecmp(charset, supersets[i][0]) == 0)
@@ -169,12 +190,8 @@ static struct text decode(struct reader *reader, struct text piece)
 }
 
 /* CRLF becomes LF, and so does CR alone. */
-static void pass_on(struct reader *reader, struct text text)
+static void write_lines(struct reader *reader, struct text text)
 {
-	if (!reader->writer) {
-		buf_add(&reader->html, text);
-		return;
-	}
 	while (text.len) {
 		text = text_from(text, reader->after_cr && text.data[0] == '\n');
 		const char *cr = memchr(text.data, '\r', text.len);
@@ -184,6 +201,20 @@ static void pass_on(struct reader *reader, struct text text)
 		if (cr)
 			body_write(reader->writer, TEXT("\n"));
 		text = text_from(text, len + 1);
+	}
+}
+
+static void pass_on(struct reader *reader, struct text text, bool last)
+{
+	if (reader->format == FORMAT_TEXT) {
+		write_lines(reader, text);
+		return;
+	}
+	buf_add(&reader->held, text);
+	if (reader->format == FORMAT_JSON) {
+		document_unescape_json(&reader->held, last, &reader->converted);
+		write_lines(reader, buf_text(&reader->converted));
+		reader->converted.len = 0;
 	}
 }
 
@@ -198,37 +229,37 @@ static bool read_piece(struct reader *reader, int fd, struct error *err)
 
 static bool read_rest(struct reader *reader, const struct document *document, struct error *err)
 {
-	while (reader->piece.len == PIECE_SIZE && reader->html.len <= HTML_MAX) {
+	while (reader->piece.len == PIECE_SIZE && reader->held.len <= HTML_MAX) {
 		if (file_is_readable(document->cancel))
 			return error_set(err, "cancelled");
 		if (!read_piece(reader, document->fd, err))
 			return false;
-		pass_on(reader, decode(reader, buf_text(&reader->piece)));
+		pass_on(reader, decode(reader, buf_text(&reader->piece)), false);
 	}
 	return true;
 }
 
-static bool write_text(struct reader *reader, const struct document *document,
-                       struct body_writer *writer, struct error *err)
+static bool write_text(struct reader *reader, const struct document *document, struct error *err)
 {
 	if (!read_piece(reader, document->fd, err))
 		return false;
 	struct text start = document->fd >= 0 ? buf_text(&reader->piece) : document->content;
-	bool html = is_html(document, text_slice(start, 0, HEAD_SIZE));
-	choose_converter(reader, document, html, &start);
+	reader->format = format_of(document, text_slice(start, 0, HEAD_SIZE));
+	choose_converter(reader, document, &start);
 	struct text head = decode(reader, text_slice(start, 0, PIECE_SIZE));
 	if (is_binary(text_slice(head, 0, HEAD_SIZE)))
 		return error_set(err, "it is binary");
 
-	reader->writer = html ? NULL : writer;
-	pass_on(reader, head);
+	pass_on(reader, head, false);
 	while ((start = text_from(start, PIECE_SIZE)).len)
-		pass_on(reader, decode(reader, text_slice(start, 0, PIECE_SIZE)));
-	struct buf markdown = {.arena = reader->arena};
-	if (!read_rest(reader, document, err) ||
-	    (html && !html_to_markdown(buf_text(&reader->html), &markdown, err)))
+		pass_on(reader, decode(reader, text_slice(start, 0, PIECE_SIZE)), false);
+	if (!read_rest(reader, document, err))
 		return false;
-	body_write(writer, buf_text(&markdown));
+	pass_on(reader, TEXT(""), true);
+	if (reader->format == FORMAT_HTML &&
+	    !html_to_markdown(buf_text(&reader->held), &reader->converted, err))
+		return false;
+	body_write(reader->writer, buf_text(&reader->converted));
 	return true;
 }
 
@@ -237,15 +268,11 @@ bool document_read(struct arena *arena, const struct project *project,
                    struct error *err)
 {
 	struct arena scratch = {0};
-	struct buf empty = {.arena = &scratch};
-	struct reader reader = {.arena = &scratch,
-	                        .unit = 1,
-	                        .undecoded = empty,
-	                        .decoded = empty,
-	                        .piece = empty,
-	                        .html = empty};
 	struct body_writer *writer = body_begin(arena, project);
-	*unfit = !write_text(&reader, document, writer, err);
+	struct reader reader = {.arena = &scratch, .unit = 1, .writer = writer};
+	reader.undecoded = reader.decoded = reader.piece = reader.held = reader.converted =
+		(struct buf){.arena = &scratch};
+	*unfit = !write_text(&reader, document, err);
 	arena_free(&scratch);
 	if (*unfit || !body_finish(writer, body, err))
 		return false;

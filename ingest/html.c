@@ -285,6 +285,15 @@ static void write_row(struct writer *writer, const GumboNode *node, const char *
 	}
 }
 
+static struct text language_of(const GumboNode *node)
+{
+	struct text rest = node ? html_attribute(node, "class") : (struct text){0};
+	for (struct text name; text_split(&rest, ' ', &name);)
+		if (text_starts_with(name, "language-") || text_starts_with(name, "lang-"))
+			return text_from(name, text_find(name, TEXT("-")) + 1);
+	return (struct text){0};
+}
+
 static void gather_code(struct writer *writer, const GumboNode *node, struct buf *code, int depth)
 {
 	GumboTag tag = tag_of(node);
@@ -295,17 +304,8 @@ static void gather_code(struct writer *writer, const GumboNode *node, struct buf
 	buf_add(code, tag == GUMBO_TAG_BR ? TEXT("\n") : text_in(node));
 	for (size_t i = 0; child(node, i); i++)
 		gather_code(writer, child(node, i), code, depth + 1);
-	if (tag == GUMBO_TAG_DIV)
+	if (tag == GUMBO_TAG_DIV || (tag == GUMBO_TAG_CODE && language_of(node).len))
 		buf_end_line(code);
-}
-
-static struct text language_of(const GumboNode *node)
-{
-	struct text rest = node ? html_attribute(node, "class") : (struct text){0};
-	for (struct text name; text_split(&rest, ' ', &name);)
-		if (text_starts_with(name, "language-") || text_starts_with(name, "lang-"))
-			return text_from(name, text_find(name, TEXT("-")) + 1);
-	return (struct text){0};
 }
 
 static void write_listing(struct writer *writer, const GumboNode *node, const char *mark)
@@ -415,17 +415,15 @@ static void write_node(struct writer *writer, const GumboNode *node)
 	writer->depth--;
 }
 
-bool html_to_markdown(struct text html, struct buf *out, struct error *err)
+static bool write_page(const GumboNode *root, struct buf *out, struct error *err)
 {
 	struct arena arena = {0};
 	struct writer writer = {.out = out, .margin.arena = &arena, .opening.arena = &arena};
-	const GumboNode *root = html_parse(&arena, html, err);
 	const GumboNode *title = find_child(find_child(root, GUMBO_TAG_HEAD), GUMBO_TAG_TITLE);
 	if (title)
 		write_heading(&writer, title, "# ");
 	size_t title_size = out->len;
-	if (root)
-		write_node(&writer, root);
+	write_node(&writer, root);
 	buf_end_line(out);
 
 	/* Many pages begin by repeating their title. */
@@ -433,7 +431,11 @@ bool html_to_markdown(struct text html, struct buf *out, struct error *err)
 	if (title_size &&
 	    text_equals(heading, text_slice(buf_text(out), title_size + 2, 2 * title_size + 3)))
 		buf_drop(out, title_size + 2);
-	bool ok = root && (!writer.too_deep || html_too_deep(err));
 	arena_free(&arena);
-	return ok;
+	return !writer.too_deep || html_too_deep(err);
+}
+
+bool html_to_markdown(struct text html, struct buf *out, struct error *err)
+{
+	return html_parse(html, write_page, out, err);
 }

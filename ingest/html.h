@@ -6,5 +6,6 @@
 /* gumbo's tree takes some ten times as much memory. */
 #define HTML_MAX ((size_t)16000000)
 
-/* Takes UTF-8. Fails quickly on a page past the limits of size, nesting or work. */
+/* Takes UTF-8, and fills the empty `out`. Fails quickly past the limits of size, nesting or work.
+ */
 bool html_to_markdown(struct text html, struct buf *out, struct error *err);

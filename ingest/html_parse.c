@@ -1,11 +1,15 @@
 #include "ingest/html_parse.h"
 
+#include "base/file.h"
 #include "base/library.h"
 #include "build.h"
 #include "ingest/html.h"
 
-#include <setjmp.h>
-#include <time.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define GUMBO_FUNCTIONS(F) F(gumbo_parse_with_options) F(gumbo_tagn_enum) F(gumbo_get_attribute)
 LIBRARY(gumbo, GUMBO_SONAME, GUMBO_FUNCTIONS);
@@ -14,10 +18,14 @@ LIBRARY(gumbo, GUMBO_SONAME, GUMBO_FUNCTIONS);
  * Depth is not the only way to make gumbo quadratic: thousands of attributes or of misnested tags
  * do too. So it also gets a budget of processor time and of memory, far above what pages need.
  */
-#define BUDGET_SECONDS 1
+#define BUDGET_SECONDS 2
 #define BUDGET_BYTES_PER_SECOND 1000000
-#define BUDGET_MEMORY ((int64_t)500000000)
-#define CHECK_EVERY 1024
+#define BUDGET_ALLOCATIONS 6000000
+#define READ_SIZE ((size_t)64 << 10)
+
+/* The child's answer ends with one of these. No text holds a NUL. */
+#define END_OF_RESULT TEXT("\0+")
+#define END_OF_MESSAGE TEXT("\0-")
 
 enum nesting {
 	NESTS,
@@ -99,45 +107,58 @@ static bool is_shallow(struct text rest)
 	return true;
 }
 
-struct budget {
-	struct arena *arena;
-	double deadline;
-	int64_t held; /* allocations */
-	unsigned calls;
-	jmp_buf spent;
-};
-
-static double processor_seconds(void)
+static void *allocate(void *held, size_t size)
 {
-	struct timespec now;
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+	void *memory = ++*(int64_t *)held > BUDGET_ALLOCATIONS ? NULL : malloc(size);
+	if (!memory && size)
+		_exit(1);
+	return memory;
 }
 
-/* gumbo keeps all its state in what it allocates here, so it can be left by a jump. */
-static void *allocate(void *context, size_t size)
+static void release(void *held, void *memory)
 {
-	struct budget *budget = context;
-	if (++budget->held > BUDGET_MEMORY / (int64_t)sizeof(GumboNode) ||
-	    (++budget->calls % CHECK_EVERY == 0 && processor_seconds() > budget->deadline))
-		longjmp(budget->spent, 1);
-	return arena_resize(budget->arena, NULL, size);
+	*(int64_t *)held -= memory != NULL;
+	free(memory);
 }
 
-static void release(void *context, void *memory)
+static _Noreturn void convert_in_child(struct text html, html_converter *convert, int answer)
 {
-	struct budget *budget = context;
-	budget->held -= memory != NULL;
-	arena_release(budget->arena, memory);
-}
-
-static const GumboNode *parse_within(struct budget *budget, struct text html)
-{
-	const GumboOptions options = {allocate, release, budget, .tab_stop = 8,
+	rlim_t seconds = BUDGET_SECONDS + html.len / BUDGET_BYTES_PER_SECOND;
+	setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
+	setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+	close(STDERR_FILENO);
+	int64_t held = 0;
+	const GumboOptions options = {allocate, release, &held, .tab_stop = 8,
 	                              .fragment_context = GUMBO_TAG_LAST};
-	if (setjmp(budget->spent))
-		return NULL;
-	return gumbo.gumbo_parse_with_options(&options, html.len ? html.data : "", html.len)->root;
+	const GumboOutput *parsed =
+		gumbo.gumbo_parse_with_options(&options, html.len ? html.data : "", html.len);
+	struct arena arena = {0};
+	struct buf out = {.arena = &arena};
+	struct error err;
+	bool ok = convert(parsed->root, &out, &err);
+	file_write_fd(answer, ok ? buf_text(&out) : text_of(err.message));
+	file_write_fd(answer, ok ? END_OF_RESULT : END_OF_MESSAGE);
+	_exit(0);
+}
+
+static bool ask_child(struct text html, html_converter *convert, struct buf *out, struct error *err)
+{
+	int ends[2];
+	if (!file_pipe(ends, err))
+		return false;
+	pid_t child = fork();
+	if (child == 0) {
+		close(ends[0]);
+		convert_in_child(html, convert, ends[1]);
+	}
+	bool ok = child > 0 || error_errno(err, "cannot start a process to parse its HTML");
+	close(ends[1]);
+	while (ok && file_read_some(ends[0], READ_SIZE, out) > 0)
+		continue;
+	close(ends[0]);
+	while (ok && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+		continue;
+	return ok;
 }
 
 bool html_too_deep(struct error *err)
@@ -145,22 +166,23 @@ bool html_too_deep(struct error *err)
 	return error_set(err, "its HTML is nested more than %d deep", HTML_DEPTH_MAX);
 }
 
-const GumboNode *html_parse(struct arena *arena, struct text html, struct error *err)
+bool html_parse(struct text html, html_converter *convert, struct buf *out, struct error *err)
 {
-	bool ok = (html.len <= HTML_MAX ||
-	           error_set(err, "its HTML is over the limit of %zu MB", HTML_MAX / 1000000)) &&
-	          library_load(&gumbo_library, err) && (is_shallow(html) || html_too_deep(err));
-	if (!ok)
-		return NULL;
-	struct budget budget = {
-		.arena = arena,
-		.deadline = processor_seconds() + BUDGET_SECONDS +
-	                    (double)html.len / BUDGET_BYTES_PER_SECOND,
-	};
-	const GumboNode *root = parse_within(&budget, html);
-	if (!root)
-		error_fill(err, ERROR_FAILED, "its HTML takes too much time or memory to parse");
-	return root;
+	if (html.len > HTML_MAX)
+		return error_set(err, "its HTML is over the limit of %zu MB", HTML_MAX / 1000000);
+	if (!library_load(&gumbo_library, err))
+		return false;
+	if (!is_shallow(html))
+		return html_too_deep(err);
+	if (!ask_child(html, convert, out, err))
+		return false;
+	struct text answer = buf_text(out);
+	out->len -= MIN(out->len, END_OF_RESULT.len);
+	struct text end = text_from(answer, out->len);
+	if (text_equals(end, END_OF_MESSAGE))
+		return error_set(err, "%s", buf_string(out));
+	return text_equals(end, END_OF_RESULT) ||
+	       error_set(err, "its HTML is too tangled to parse");
 }
 
 struct text html_attribute(const GumboNode *element, const char *name)

@@ -16,4 +16,4 @@ DELETE FROM items WHERE kind = 2 AND path = ?1;
 DELETE FROM items WHERE ref = ?1;
 
 -- name: has_text
-SELECT 1 FROM texts WHERE id = ?1;
+SELECT id FROM texts WHERE id = ?1;

@@ -176,6 +176,17 @@ static bool add_entry(struct indexer *indexer, struct entry entry, struct error 
 	return ok;
 }
 
+/* Empty if the text has gone in the meantime. */
+static struct body stored_body(struct db *db, int64_t text)
+{
+	struct error err;
+	db_begin(db, DB_READ);
+	struct body body = texts_body(NULL, db, db_value(db, SQL_HAS_TEXT, DB_ARGS(db_int(text))));
+	if (!db_commit(db, &err))
+		db_fail(db, &err);
+	return body;
+}
+
 /* A file whose text is as it was keeps its ref. Its item is stored again, as new and as ours. */
 static bool take_file(struct indexer *indexer, const struct walk_file *file, struct error *err)
 {
@@ -189,15 +200,12 @@ static bool take_file(struct indexer *indexer, const struct walk_file *file, str
 		indexer->known.len ? bsearch(&item->path.data, indexer->known.items,
 	                                     indexer->known.len, sizeof(*known), compare_paths)
 				   : NULL;
-	struct body old = {0};
-	db_begin(db, DB_READ);
-	if (known && db_value(db, SQL_HAS_TEXT, DB_ARGS(db_int(known->text))))
-		old = texts_body(NULL, db, known->text);
+	struct body old = known ? stored_body(db, known->text) : (struct body){0};
 
 	struct arena arena = {0};
 	item->body = old;
-	bool ok = db_commit(db, err) && ((old.size && known->version == file->version) ||
-	                                 read_file(indexer, &arena, file->path, &item->body, err));
+	bool ok = db_check(db, err) && ((old.size && known->version == file->version) ||
+	                                read_file(indexer, &arena, file->path, &item->body, err));
 	if (ok && item->body.size) {
 		bool same = old.size &&
 		            text_equals(hash_bytes(&old.hash), hash_bytes(&item->body.hash));

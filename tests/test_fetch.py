@@ -148,13 +148,15 @@ def test_a_page_is_cached_unless_the_caller_says_otherwise(world, site, argument
 
 def test_a_failed_fetch_keeps_the_earlier_copy(world, site):
     world.cli("index", site.page("/", "walrus"))
-    assert "HTTP 500" in world.cli("index", site.page("/", "x", status=500), "--force", status=1).err
+    url = site.page("/", "x", status=500)
+    assert "HTTP 500" in world.cli("index", url, "--force", status=1).err
     assert world.search("walrus")
 
 
 def test_credentials_are_neither_stored_nor_shown(world, site):
     url = site.page("/", "walrus").replace("//", "//aladdin:sesame@")
-    assert "aladdin" not in world.cli("index", url).out + world.cli("index", url + "x", status=1).err
+    shown = world.cli("index", url).out + world.cli("index", url + "x", status=1).err
+    assert "aladdin" not in shown
     assert not world.holders("sesame") and not world.holders("aladdin")
 
 

@@ -118,7 +118,8 @@ def test_gitignore_is_respected_in_any_kind_of_folder(world, options):
 @pytest.mark.parametrize("options", [(), ("--object-format=sha256",)])
 def test_ignore_rules_from_above_the_folder_hold(world, options):
     top = world.repository("other", *options)
-    write(top, {".gitignore": "a\n", ".git/info/exclude": "b\n", "d/a": "x", "d/b": "x", "d/c": "x"})
+    write(top, {".gitignore": "a\n", ".git/info/exclude": "b\n",
+                "d/a": "x", "d/b": "x", "d/c": "x"})
     assert indexed(world, top / "d") == {"c"}
 
 
@@ -211,6 +212,12 @@ def test_a_file_with_a_bom_and_crlf_is_stored_like_a_clean_one(world, encoding):
     assert stored(world, "my notes (1) é.MD", saved) == text
 
 
+def test_json_with_escaped_letters_is_stored_like_json_without(world):
+    rng = random.Random(3)
+    value = ["".join(rng.choices('é数😀\\u0041"\n', k=9)) for _ in range(9000)]
+    assert stored(world, "a.json", json.dumps(value)) == json.dumps(value, ensure_ascii=False)
+
+
 def test_a_declared_charset_is_decoded(world):
     page = '<meta charset="ISO-8859-1"><p>“café”'.encode("cp1252")
     assert stored(world, "a.HTM", page) == "“café”\n"
@@ -233,6 +240,13 @@ def test_html_becomes_markdown(world, html, markdown):
 def test_html_that_is_nested_too_deep_is_refused(world):
     write(world.project, {"a.html": "<div>" * 200000 + "x"})
     assert "nested more than" in world.cli("index", "a.html", status=1).err
+
+
+def test_a_page_that_defeats_the_parser_costs_only_itself(world):
+    write(world.project, {"d/a.html": "<table><svg><desc><![CDATA[a]]>x", "d/b.html": "walrus",
+                          "d/c.html": "<p " + " ".join(f"a{n}" for n in range(200000)) + ">"})
+    assert "too tangled to parse: " in world.server().call("ctx_index", path="d")
+    assert world.search("walrus")
 
 
 def test_tags_that_need_no_end_do_not_count_as_nesting(world):
