@@ -1,0 +1,79 @@
+#include "hosts/copilot_cli/tools.h"
+
+#include <string.h>
+
+const struct tool_name copilot_cli_tools[] = {
+	{"bash", TOOL_SHELL, "command"},
+	{"view", TOOL_READ, "path"},
+	{"edit", TOOL_EDIT, "path"},
+	{"create", TOOL_EDIT, "path"},
+	{"apply_patch", TOOL_EDIT, NULL},
+	{"grep", TOOL_SEARCH, "pattern"},
+	{"rg", TOOL_SEARCH, "pattern"},
+	{"glob", TOOL_SEARCH, "pattern"},
+	{"task", TOOL_AGENT, "description"},
+	{"web_fetch", TOOL_WEB, "url"},
+	{"web_search", TOOL_WEB, "query"},
+	{"update_todo", TOOL_PLAN, "todos"},
+	{"exit_plan_mode", TOOL_PLAN, "summary"},
+	{0},
+};
+
+/* The arguments of apply_patch are the patch itself. */
+static struct text patch_given(const cJSON *arguments)
+{
+	return cJSON_IsString(arguments) ? json_as_text(arguments) : json_text(arguments, "input");
+}
+
+void copilot_cli_name_tool(struct arena *arena, struct moment *moment, const char *name,
+                           const cJSON *arguments)
+{
+	const struct text label = TEXT(" File: ");
+	moment_name_tool(arena, moment, copilot_cli_tools, NULL, name, arguments);
+	/* SERVER-TOOL. The host's own tools have no hyphen. */
+	if (moment->tool == TOOL_OTHER && strchr(moment->tool_name, '-'))
+		moment->tool = TOOL_MCP;
+	if (moment->tool == TOOL_EDIT && moment->subject.len == 0) {
+		struct text patch = patch_given(arguments);
+		struct text rest = text_from(text_from(patch, text_find(patch, label)), label.len);
+		text_split(&rest, '\n', &moment->subject);
+	}
+}
+
+/* A command that has ended has a last line like "<shellId: 2 completed with exit code 1>". */
+static void read_shell(struct moment *moment, struct text result)
+{
+	const struct text label = TEXT(" with exit code ");
+	size_t start = result.len;
+	while (start && result.data[start - 1] != '\n')
+		start--;
+	struct text last = text_from(result, start);
+	struct text code = text_from(text_from(last, text_find(last, label)), label.len);
+	moment->output = result;
+	if (!text_starts_with(last, "<") || !text_ends_with(code, ">") ||
+	    !text_to_int(text_slice(code, 0, code.len - 1), &moment->exit_code))
+		return;
+	moment->output.len = start;
+	moment->failed |= moment->exit_code != 0;
+}
+
+static struct text patch_of(struct arena *arena, const cJSON *arguments)
+{
+	struct buf patch = {.arena = arena};
+	buf_add(&patch, patch_given(arguments));
+	moment_add_patch_lines(&patch, '-', json_text(arguments, "old_str"));
+	moment_add_patch_lines(&patch, '+', json_text(arguments, "new_str"));
+	moment_add_patch_lines(&patch, '+', json_text(arguments, "file_text"));
+	return buf_text(&patch);
+}
+
+void copilot_cli_read_result(struct arena *arena, struct moment *moment, const cJSON *arguments,
+                             struct text result)
+{
+	if (moment->tool == TOOL_SHELL)
+		read_shell(moment, result);
+	else if (moment->tool == TOOL_EDIT && !moment->failed)
+		moment->patch = patch_of(arena, arguments);
+	else if (moment->failed || (moment->tool != TOOL_READ && moment->tool != TOOL_PLAN))
+		moment->output = result;
+}

@@ -1,0 +1,17 @@
+/* The tools of Copilot CLI, as hooks and transcripts give them. */
+#pragma once
+
+#include "hosts/moment.h"
+
+extern const struct tool_name copilot_cli_tools[];
+
+/* moment_name_tool(), which also knows the tools of MCP servers and the path in a patch. */
+void copilot_cli_name_tool(struct arena *arena, struct moment *moment, const char *name,
+                           const cJSON *arguments);
+
+/*
+ * After that: sets `patch`, `output`, `failed` and `exit_code` from the result as the model gets
+ * it. Set `failed` first if the host reports an error.
+ */
+void copilot_cli_read_result(struct arena *arena, struct moment *moment, const cJSON *arguments,
+                             struct text result);
