@@ -69,6 +69,8 @@ cJSON *json_add_copy(cJSON *parent, const char *key, const cJSON *value);
 void json_print(struct buf *out, const cJSON *value);
 /* Indented by two spaces, with no final newline. */
 void json_print_indented(struct buf *out, const cJSON *value);
+/* Indented, and with a final newline. */
+struct text json_file_text(struct arena *arena, const cJSON *value);
 /* On one line, keeping invalid UTF-8 as it is: only for files that json_parse() will read. */
 void json_print_exact(struct buf *out, const cJSON *value);
 void json_print_text(struct buf *out, struct text text);

@@ -108,3 +108,11 @@ void json_print_text(struct buf *out, struct text text)
 {
 	print_string(out, text, ONE_LINE);
 }
+
+struct text json_file_text(struct arena *arena, const cJSON *value)
+{
+	struct buf out = {.arena = arena};
+	json_print_indented(&out, value);
+	buf_end_line(&out);
+	return buf_text(&out);
+}

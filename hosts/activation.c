@@ -2,93 +2,14 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
 #include "hosts/backup.h"
+#include "hosts/settings_block.h"
 
 #include <string.h>
 #include <unistd.h>
 
 /* Far above any settings file that people edit. */
 #define FILE_MAX ((size_t)16 << 20)
-
-/* Describing */
-
-const char *activation_folder(struct activation *activation, const char *variable,
-                              const char *fallback)
-{
-	struct arena *arena = activation->arena;
-	const char *chosen = variable ? process_variable(arena, variable) : NULL;
-	return chosen ? path_absolute(arena, NULL, path_expand(arena, chosen))
-	              : path_join(arena, path_home(), fallback);
-}
-
-bool activation_is_on_path(struct activation *activation, const char *name)
-{
-	struct arena *arena = activation->arena;
-	struct text rest = text_of(process_variable(arena, "PATH"));
-	for (struct text folder; text_split(&rest, ':', &folder);)
-		if (access(path_join(arena, arena_string(arena, folder), name), X_OK) == 0)
-			return true;
-	return false;
-}
-
-const char *activation_program(struct activation *activation, const char *name)
-{
-	const char *path = process_sibling(activation->arena, name);
-	list_each (known, &activation->programs) {
-		if (strcmp(*known, path) == 0)
-			return path;
-	}
-	list_push(activation->arena, &activation->programs, path);
-	return path;
-}
-
-void activation_server(struct activation *activation, cJSON *entry)
-{
-	json_add_string(entry, "command", activation_program(activation, "context-mode"));
-	cJSON *args = json_add_array(entry, "args");
-	json_add_string(args, NULL, "server");
-	if (activation->host) {
-		json_add_string(args, NULL, "--agent");
-		json_add_string(args, NULL, activation->host);
-	}
-}
-
-static struct activation_file *file_at(struct activation *activation, const char *path)
-{
-	list_each (file, &activation->files) {
-		if (strcmp(file->path, path) == 0)
-			return file;
-	}
-	list_push(activation->arena, &activation->files, (struct activation_file){.path = path});
-	return &activation->files.items[activation->files.len - 1];
-}
-
-static struct text printed(struct arena *arena, const cJSON *value)
-{
-	struct buf out = {.arena = arena};
-	json_print_indented(&out, value);
-	buf_end_line(&out);
-	return buf_text(&out);
-}
-
-void activation_own_file(struct activation *activation, const char *path, struct text content)
-{
-	file_at(activation, path)->content = content;
-}
-
-void activation_own_json(struct activation *activation, const char *path, cJSON *object)
-{
-	json_add_string(object, "description", "Context Mode. " ACTIVATION_MARK ".");
-	activation_own_file(activation, path, printed(activation->arena, object));
-}
-
-void activation_entry(struct activation *activation, const char *path, const char *place,
-                      const cJSON *value)
-{
-	struct activation_file *file = file_at(activation, path);
-	list_push(activation->arena, &file->entries, (struct settings_entry){place, value});
-}
 
 /* Planning, which writes nothing */
 
@@ -153,6 +74,17 @@ static bool plan_entries(const struct plan *plan, struct step *step, struct erro
 	return true;
 }
 
+static bool plan_block(const struct plan *plan, struct step *step, struct error *err)
+{
+	struct text block = plan->goal == ACTIVATION_INSTALL ? step->file->block : TEXT("");
+	struct text after;
+	if (!settings_block_put(plan->activation->arena, step->before.text, block, &after, err))
+		return false;
+	step->after = (struct contents){
+		after.len || (step->before.exists && !was_made(plan, step->file->path)), after};
+	return true;
+}
+
 static bool check_writable(struct plan *plan, const char *path, struct error *err)
 {
 	struct arena *arena = plan->activation->arena;
@@ -175,7 +107,9 @@ static bool plan_file(struct plan *plan, struct activation_file *file, struct er
 	step.before.exists = file_read(arena, file->path, FILE_MAX, &step.before.text, err);
 	if (!step.before.exists && err->kind != ERROR_MISSING)
 		return false;
-	if (!(file->entries.len ? plan_entries : plan_own_file)(plan, &step, err))
+	if (!(file->entries.len ? plan_entries
+	      : file->block.len ? plan_block
+	                        : plan_own_file)(plan, &step, err))
 		return error_wrap(err, "%s", file->path);
 	if (step.before.exists == step.after.exists &&
 	    text_equals(step.before.text, step.after.text))
@@ -224,7 +158,7 @@ static bool take_step(const struct plan *plan, const struct step *step, const ch
 {
 	const struct activation *activation = plan->activation;
 	const char *path = step->file->path;
-	if (step->file->entries.len && step->before.exists) {
+	if (!step->file->content.len && step->before.exists) {
 		*backup = backup_save(activation->arena, activation->root, path, step->before.text,
 		                      err);
 		if (!*backup)
@@ -256,7 +190,7 @@ bool activation_apply(const struct activation *activation, enum activation_goal 
 		return false;
 	/* The receipt comes first and goes last, so that an interrupted run can be undone. */
 	if (installing && !dry_run &&
-	    !file_replace(plan.receipt_path, printed(arena, plan.receipt), FILE_SYNCED, err))
+	    !file_replace(plan.receipt_path, json_file_text(arena, plan.receipt), FILE_SYNCED, err))
 		return false;
 	list_each (step, &plan.steps) {
 		struct activation_change change = {ACTIVATION_UPDATE, step->file->path, NULL};

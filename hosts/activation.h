@@ -21,7 +21,8 @@
 struct activation_file {
 	const char *path;
 	struct text content;         /* of a file of our own */
-	settings_entry_list entries; /* in a file of the user's */
+	settings_entry_list entries; /* in a JSON file of the user's */
+	struct text block;           /* in a TOML file of the user's */
 };
 
 struct activation {
@@ -31,7 +32,10 @@ struct activation {
 	bool found;       /* the host is on this machine */
 	LIST(struct activation_file) files;
 	string_list programs;
-	string_list notes; /* what the user must know or do after installing */
+	string_list notes;  /* what the user must know or do after installing */
+	const char *caveat; /* why the host would not use us though all is in place, with the fix;
+	                       or NULL */
+	const char *rival;  /* where the npm tool of our name is registered, or NULL */
 };
 
 /* What a host needs in order to run us, and whether it is on this machine. HOME must be set. */
@@ -58,6 +62,18 @@ void activation_own_json(struct activation *activation, const char *path, cJSON 
 /* One entry for each place: see settings_merge.h. */
 void activation_entry(struct activation *activation, const char *path, const char *place,
                       const cJSON *value);
+/* Whole TOML tables for the end of the user's file: see settings_block.h. */
+void activation_block(struct activation *activation, const char *path, struct text block);
+
+/* A line for the shell that runs a hook, and exits 0 if its program is gone. `event` may be NULL.
+ */
+const char *activation_hook_line(struct activation *activation, const char *program,
+                                 const char *event);
+/* What the server must see of the host's environment in order to agree with the hooks. Ends in
+ * NULL. */
+extern const char *const activation_variables[];
+/* Looks for the npm tool's entries in a JSON or TOML settings file. */
+void activation_rival(struct activation *activation, const char *path);
 
 /* Acting */
 

@@ -1,5 +1,18 @@
-/* The table of the hosts' activations. It stands apart so that hooks do not link them. */
+/* Making the description of an activation. */
 #include "hosts/activation.h"
+
+#include "base/path.h"
+#include "base/process.h"
+#include "hosts/rival.h"
+#include "hosts/shell.h"
+
+#include <string.h>
+#include <unistd.h>
+
+const char *const activation_variables[] = {
+	"CONTEXT_MODE_DIR", "CONTEXT_MODE_DATA_DIR", "CONTEXT_MODE_EMBEDDED_PLUGIN_TOOLS",
+	"CTX_FETCH_STRICT", "CLAUDE_CONFIG_DIR",     NULL,
+};
 
 #define ROW(name) {&name##_host, name##_describe},
 
@@ -15,4 +28,94 @@ struct activation activation_of(struct arena *arena, const struct host *host, co
 		if (describers[i].host == host)
 			describers[i].describe(&activation);
 	return activation;
+}
+
+const char *activation_folder(struct activation *activation, const char *variable,
+                              const char *fallback)
+{
+	struct arena *arena = activation->arena;
+	const char *chosen = variable ? process_variable(arena, variable) : NULL;
+	return chosen ? path_absolute(arena, NULL, path_expand(arena, chosen))
+	              : path_join(arena, path_home(), fallback);
+}
+
+bool activation_is_on_path(struct activation *activation, const char *name)
+{
+	struct arena *arena = activation->arena;
+	struct text rest = text_of(process_variable(arena, "PATH"));
+	for (struct text folder; text_split(&rest, ':', &folder);)
+		if (access(path_join(arena, arena_string(arena, folder), name), X_OK) == 0)
+			return true;
+	return false;
+}
+
+const char *activation_program(struct activation *activation, const char *name)
+{
+	const char *path = process_sibling(activation->arena, name);
+	list_each (known, &activation->programs) {
+		if (strcmp(*known, path) == 0)
+			return path;
+	}
+	list_push(activation->arena, &activation->programs, path);
+	return path;
+}
+
+void activation_server(struct activation *activation, cJSON *entry)
+{
+	json_add_string(entry, "command", activation_program(activation, "context-mode"));
+	cJSON *args = json_add_array(entry, "args");
+	json_add_string(args, NULL, "server");
+	if (activation->host) {
+		json_add_string(args, NULL, "--agent");
+		json_add_string(args, NULL, activation->host);
+	}
+}
+
+static struct activation_file *file_at(struct activation *activation, const char *path)
+{
+	list_each (file, &activation->files) {
+		if (strcmp(file->path, path) == 0)
+			return file;
+	}
+	list_push(activation->arena, &activation->files, (struct activation_file){.path = path});
+	return &activation->files.items[activation->files.len - 1];
+}
+
+void activation_own_file(struct activation *activation, const char *path, struct text content)
+{
+	file_at(activation, path)->content = content;
+}
+
+void activation_own_json(struct activation *activation, const char *path, cJSON *object)
+{
+	json_add_string(object, "description", "Context Mode. " ACTIVATION_MARK ".");
+	activation_own_file(activation, path, json_file_text(activation->arena, object));
+}
+
+void activation_entry(struct activation *activation, const char *path, const char *place,
+                      const cJSON *value)
+{
+	struct activation_file *file = file_at(activation, path);
+	list_push(activation->arena, &file->entries, (struct settings_entry){place, value});
+}
+
+void activation_block(struct activation *activation, const char *path, struct text block)
+{
+	file_at(activation, path)->block = block;
+}
+
+const char *activation_hook_line(struct activation *activation, const char *program,
+                                 const char *event)
+{
+	const char *path = shell_quote(activation->arena, activation_program(activation, program));
+	return arena_printf(activation->arena, "test -x %s || exit 0; exec %s %s%s%s", path, path,
+	                    activation->host, event ? " " : "", event ? event : "");
+}
+
+void activation_rival(struct activation *activation, const char *path)
+{
+	size_t line = activation->rival ? 0 : rival_find(activation->arena, path);
+	if (line)
+		activation->rival = arena_printf(activation->arena, "%s, line %zu",
+		                                 path_short(activation->arena, path), line);
 }

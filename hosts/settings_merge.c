@@ -21,7 +21,7 @@ static bool opens_with(const struct settings_edit *edit, struct settings_span sp
 	return edit->plain.data[span.value] == bracket;
 }
 
-static bool starts_our_program(const struct settings_edit *edit, struct settings_span span)
+bool settings_merge_is_ours(const struct settings_edit *edit, struct settings_span span)
 {
 	struct text source = plain_of(edit, span);
 	if (!opens_with(edit, span, '{'))
@@ -134,7 +134,7 @@ static bool find_in_shared_group(const struct settings_edit *edit, struct settin
 	settings_span_list children = settings_edit_children(edit, hooks.value);
 	size_t count = 0;
 	list_each (child, &children) {
-		if (starts_our_program(edit, *child)) {
+		if (settings_merge_is_ours(edit, *child)) {
 			*ours = *child;
 			count++;
 		}
@@ -172,7 +172,7 @@ static bool find_stale(const struct settings_edit *edit, size_t array, const cJS
 {
 	settings_span_list children = settings_edit_children(edit, array);
 	list_each (child, &children) {
-		bool is_stale = starts_our_program(edit, *child);
+		bool is_stale = settings_merge_is_ours(edit, *child);
 		struct settings_span first;
 		for (const cJSON *value = wanted; value && is_stale; value = value->next)
 			is_stale = !find_element(edit, array, value, &first) ||
@@ -229,11 +229,15 @@ static bool put_member(struct settings_edit *edit, struct text place, const cJSO
 	struct settings_span span;
 	if (!make_container(edit, parent, '{', undo, err))
 		return false;
-	if (!locate(edit, place, &span))
+	if (!locate(edit, place, &span)) {
 		add(edit, parent, key, value, undo);
-	else if (holds(edit, span, value))
+		if (!cJSON_IsObject(value))
+			json_add_bool(undo, arena_string(edit->arena, place), true);
 		return true;
-	else if (starts_our_program(edit, span))
+	}
+	if (!cJSON_IsObject(value) || holds(edit, span, value))
+		return true;
+	if (settings_merge_is_ours(edit, span))
 		settings_edit_replace(edit, span, value);
 	else
 		return error_set(err, "\"%.*s\" on line %zu is another program's: remove it first",
@@ -265,7 +269,9 @@ void settings_merge_out(struct settings_edit *edit, const settings_entry_list *e
 			if (opens_with(edit, span, '['))
 				take_elements(edit, span.value, entry->value->child);
 		} else if (found &&
-		           (holds(edit, span, entry->value) || starts_our_program(edit, span))) {
+		           (cJSON_IsObject(entry->value) || json_is_true(undo, entry->place)) &&
+		           (holds(edit, span, entry->value) ||
+		            settings_merge_is_ours(edit, span))) {
 			settings_edit_remove(edit, span);
 		}
 		restore_containers(edit, place, undo);

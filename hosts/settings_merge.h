@@ -5,6 +5,7 @@
  *
  *	an array   its elements join the user's own in the array at that place
  *	an object  it is the member at that place, and wholly ours
+ *	a scalar   it is set if the user has not, and then removed again if they have not changed it
  *
  * What is there already is ours if it is what we want, or an object that starts
  * one of our programs, wherever that stands. Nothing else is ever changed.
@@ -28,3 +29,5 @@ bool settings_merge_in(struct settings_edit *edit, const settings_entry_list *en
                        struct error *err);
 void settings_merge_out(struct settings_edit *edit, const settings_entry_list *entries,
                         const cJSON *undo);
+/* Whether this is an object that starts one of our programs. */
+bool settings_merge_is_ours(const struct settings_edit *edit, struct settings_span span);

@@ -62,3 +62,5 @@ struct shell_script shell_parse_words(struct arena *arena, shell_words words);
 
 /* What follows the last slash. */
 struct text shell_base_name(struct text word);
+/* The text as one word for the shell, in quotes unless it needs none. */
+const char *shell_quote(struct arena *arena, const char *word);

@@ -141,11 +141,8 @@ static bool change_begin(struct change *change, const char *root, struct error *
 
 static bool change_end(struct change *change, bool write, struct error *err)
 {
-	struct buf text = {.arena = &change->arena};
-	json_print_indented(&text, change->file);
-	buf_end_line(&text);
-	bool ok = change->file &&
-	          (!write || file_replace(change->path, buf_text(&text), FILE_SYNCED, err));
+	struct text text = json_file_text(&change->arena, change->file);
+	bool ok = change->file && (!write || file_replace(change->path, text, FILE_SYNCED, err));
 	file_close(&change->lock);
 	arena_free(&change->arena);
 	return ok;

@@ -85,5 +85,9 @@ void claude_code_describe(struct activation *activation)
 		json_add_string(approved, NULL, read_only_tools[i]);
 	activation_entry(activation, path_join(arena, folder, "settings.json"), "permissions/allow",
 	                 approved);
+	activation_rival(activation, path_join(arena, folder, "settings.json"));
+	activation_rival(activation,
+	                 path_join(arena, activation_folder(activation, "CLAUDE_CONFIG_DIR", ""),
+	                           ".claude.json"));
 	list_push(arena, &activation->notes, "Sessions that are open now need a restart.");
 }

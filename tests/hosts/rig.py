@@ -1,8 +1,8 @@
 """Runs a real host against a scripted model.
 
 The host is a private copy from npm. It gets a scratch HOME, an environment made from nothing,
-and a network namespace that holds only loopback and the model. To add a host, add a row to
-HOSTS and a file test_<host>.py.
+and a network namespace that holds only loopback and the model. To add a host, add a file
+test_<host>.py that defines HOST.
 """
 import json
 import os
@@ -23,21 +23,13 @@ PATIENCE = 120  # seconds for one run
 
 @dataclass
 class Host:
+    name: str
     package: str
     version: str
     program: str
     args: list = field(default_factory=list)  # before those of every run
     env: dict = field(default_factory=dict)
     files: dict = field(default_factory=dict)  # below HOME: text, or a value to write as JSON
-
-
-HOSTS = {
-    "claude-code": Host(
-        "@anthropic-ai/claude-code", "2.1.358", "claude",
-        env={"ANTHROPIC_BASE_URL": MODEL_URL, "ANTHROPIC_API_KEY": "dummy",
-             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1",
-             "DISABLE_TELEMETRY": "1"}),
-}
 
 
 @dataclass
@@ -59,8 +51,8 @@ class Run:
 class Rig:
     """One user's machine: `home`, a repository `project` in it, and our programs in `bin`."""
 
-    def __init__(self, name, folder):
-        self.host = HOSTS[name]
+    def __init__(self, host, folder):
+        self.host = host
         self.program = packages.program(self.host.package, self.host.version, self.host.program)
         self.model = mock_model.Model()
         self.bin = packages.BUILD / "bin"

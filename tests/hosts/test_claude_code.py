@@ -6,8 +6,12 @@ import pytest
 
 from harness import REF
 from mock_model import Call, Say, strings
+from rig import MODEL_URL, Host
 
-HOST = "claude-code"
+HOST = Host(
+    "claude-code", "@anthropic-ai/claude-code", "2.1.358", "claude",
+    env={"ANTHROPIC_BASE_URL": MODEL_URL, "ANTHROPIC_API_KEY": "dummy", "DISABLE_AUTOUPDATER": "1",
+         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_TELEMETRY": "1"})
 # Only these are allowed by flag: our read-only tools rely on what `install` approved.
 FLAGS = ["--permission-mode", "default", "--allowedTools", "Bash,Read,Edit"]
 # The error is in the command's output alone, so that nothing else can supply it.
@@ -37,7 +41,7 @@ def guidance(request):
 
 @pytest.fixture
 def claude(rig):
-    rig.cli("install", HOST)
+    rig.cli("install", HOST.name)
     yield rig
     errors = rig.home / ".context-mode/hook-errors.log"
     assert not errors.exists(), errors.read_text()
@@ -116,14 +120,14 @@ def test_purging_is_not_approved_in_advance(claude):
 def test_programs_and_settings_in_odd_folders_work(rig):
     rig.bin = shutil.copytree(rig.bin, rig.home / """my "own" bin's $HOME""")
     rig.env["CLAUDE_CONFIG_DIR"] = str(rig.home / "other config")
-    rig.cli("install", HOST)
+    rig.cli("install", HOST.name)
     run = prompt(rig, "Build", fail_to_build(rig), ours("ctx_search", queries=["quokka_t"]), DONE)
     assert ERROR in run.result
 
 
 def test_deleting_our_programs_blocks_nothing(rig):
     rig.bin = shutil.copytree(rig.bin, rig.home / "bin")
-    rig.cli("install", HOST)
+    rig.cli("install", HOST.name)
     shutil.rmtree(rig.bin)
     assert prompt(rig, "Greet", Call("Bash", {"command": "echo hello"}), DONE).result == "hello"
 
