@@ -1,31 +1,66 @@
-/* ctx-brief: runs when a context begins. */
+/* ctx-brief: runs when a context begins. It also looks errors up for ctx-capture. */
 #include "hooks/hook.h"
 
-#include "base/clock.h"
+#include "base/file.h"
 #include "hooks/guidance.txt.h"
+#include "hooks/recall.h"
 #include "report/brief.h"
+#include "report/seen_before.h"
 #include "retention/schedule.h"
 #include "store/drain.h"
 #include "store/journal.h"
+#include "store/root.h"
+
+#include <unistd.h>
 
 _Static_assert(sizeof(GUIDANCE_TXT) <= 600, "the guidance is paid for in every context");
 
 /* A little over a writer's turn. The host is waiting. */
 #define PATIENCE (STORE_TURN + 100)
+/* The bytes of journal that are drained in a few milliseconds. */
+#define QUICK_BACKLOG (32 << 10)
+
+/* For a look at other sessions, which is not worth a wait. NULL if there is nothing to see. */
+static struct store *open_at_once(const struct project *project)
+{
+	struct error err;
+	int64_t backlog = journal_backlog(project, JOURNAL_EVENTS);
+	struct store *store = store_open(project, STORE_LOOK, &err);
+	if (!store && err.kind == ERROR_MISSING && backlog)
+		store = store_open(project, STORE_USE, &err);
+	if (!store)
+		return NULL;
+	store->db.patience = 0;
+	if (backlog > QUICK_BACKLOG)
+		journal_drain_later(project);
+	else
+		drain_lane(store, JOURNAL_EVENTS, &err);
+	return store;
+}
+
+static bool add_previous(struct hook *hook, struct buf *context, struct error *err)
+{
+	const struct project *project = &hook->session.project;
+	struct store *store = open_at_once(project);
+	bool ok = !store ||
+	          brief_write_previous(store, &project->repository, hook->session.id, context, err);
+	store_close(store);
+	return ok;
+}
 
 static bool add_brief(struct hook *hook, struct buf *context, struct error *err)
 {
-	const struct project *project = &hook->session.project;
-	struct store *store = store_open(project, STORE_USE, err);
+	const struct session *session = &hook->session;
+	struct store *store = store_open(&session->project, STORE_USE, err);
 	if (!store)
 		return false;
 	store->db.patience = PATIENCE;
 	if (!drain_lane(store, JOURNAL_EVENTS, err))
 		hook_log_fault(err->message);
-	const char *branch = repository_branch(hook->arena, &project->repository);
-	bool ok = brief_write(store, hook->session.id, branch, context, err);
+	bool ok = brief_write(store, &session->project.repository, session->host, session->id,
+	                      context, err);
 	store_close(store);
-	return ok;
+	return ok || err->kind == ERROR_MISSING;
 }
 
 static bool brief(struct hook *hook, struct error *err)
@@ -41,24 +76,55 @@ static bool brief(struct hook *hook, struct error *err)
 		return true;
 	if (!project_touch(&hook->session.project, err))
 		return false;
+	bool own = moment->kind == MOMENT_START && !moment->by_subagent;
+	bool compacted = own && moment->cause == START_COMPACT;
+	if (compacted && !recall_claim_brief(hook))
+		return true;
 
 	struct buf context = {.arena = hook->arena};
 	if (hook->settings.guidance)
 		buf_add(&context, TEXT(GUIDANCE_TXT));
 	size_t guidance = context.len;
-	bool own = moment->kind == MOMENT_START && !moment->by_subagent;
-	bool ok = !own || moment->cause != START_COMPACT || hook_log_compaction(hook, err);
-	if (own && moment->cause != START_NEW && hook->settings.brief &&
-	    !add_brief(hook, &context, err)) {
+	bool ok = true;
+	if (own && moment->cause == START_NEW)
+		ok = !hook->settings.previous_session || add_previous(hook, &context, err);
+	else if (own && hook->settings.brief)
+		ok = add_brief(hook, &context, err);
+	if (!ok) {
+		hook_log_fault(err->message);
 		context.len = guidance;
-		ok = false;
 	}
 	hook->answer.context = text_trim(buf_text(&context));
-	return hook_note_usage(hook, "guidance", guidance, err) &&
-	       hook_note_usage(hook, "brief", context.len - guidance, err) && ok;
+	return (!compacted || hook_log_compaction(hook, err)) &&
+	       hook_note_usage(hook, "guidance", guidance, err) &&
+	       hook_note_usage(hook, "brief", context.len - guidance, err);
+}
+
+static int look_up(char **operands)
+{
+	struct arena arena = {0};
+	struct buf note = {.arena = &arena};
+	struct sighting sighting = {.host = operands[2], .session = operands[3]};
+	struct project project;
+	struct error err;
+	struct store *store = NULL;
+	if (text_to_int(text_of(operands[4]), &sighting.ref) &&
+	    text_to_int(text_of(operands[5]), &sighting.error_key) &&
+	    project_by_key(&arena, operands[0], operands[1], &project, &err))
+		store = open_at_once(&project);
+	if (store && seen_before_write(store, &sighting, &note, &err))
+		file_write_fd(STDOUT_FILENO, text_head(buf_text(&note), SEEN_BEFORE_MAX));
+	else if (store && err.kind != ERROR_BUSY)
+		root_log_error(operands[0], "ctx-brief", err.message);
+	close(STDOUT_FILENO); /* ctx-capture need not wait for the database to close */
+	store_close(store);
+	arena_free(&arena);
+	return 0;
 }
 
 int main(int argc, char **argv)
 {
+	if (argc == 2 + RECALL_OPERANDS && text_is(text_of(argv[1]), RECALL_OPTION))
+		return look_up(argv + 2);
 	return argc ? hook_main("ctx-brief", argv, brief) : 0;
 }

@@ -1,5 +1,6 @@
 #include "hooks/result.h"
 
+#include "hooks/recall.h"
 #include "ingest/event.h"
 #include "ingest/fold.h"
 #include "store/journal.h"
@@ -59,6 +60,7 @@ bool result_capture(struct hook *hook, struct error *err)
 	if (!journal_append(&session->project, &record, err))
 		return false;
 	hook->answer.output = shown;
-	return folded.len == 0 ||
-	       fold_note(session, kind, record.item.ref, record.item.body.size, err);
+	return (folded.len == 0 ||
+	        fold_note(session, kind, record.item.ref, record.item.body.size, err)) &&
+	       recall_go_on(hook, err) && recall_error(hook, &record.event, err);
 }

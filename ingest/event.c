@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "ingest/output.h"
 #include "ingest/programs.h"
+#include "ingest/prompt.h"
 #include "store/ref.h"
 
 struct record event_begin(const struct project *project, const struct session *session)
@@ -51,6 +52,12 @@ static enum event_kind kind_of(const struct moment *moment)
 	}
 }
 
+static bool is_notice(const struct moment *moment)
+{
+	return moment->notice ||
+	       (moment->kind == MOMENT_PROMPT && prompt_request(moment->subject).len == 0);
+}
+
 /* The host's file has the whole output. If that is gone, the part in the payload has to do. */
 static void write_output(struct body_writer *writer, const struct moment *moment)
 {
@@ -71,7 +78,7 @@ bool event_fill(struct arena *arena, const struct project *project, const struct
 		.kind = kind_of(moment),
 		.flags = (moment->failed ? EVENT_FAILED : 0) |
 	                 (moment->by_subagent ? EVENT_BY_SUBAGENT : 0) |
-	                 (moment->notice ? EVENT_NOTICE : 0) |
+	                 (is_notice(moment) ? EVENT_NOTICE : 0) |
 	                 (moment->plan_change ? EVENT_PLAN_CHANGE : 0),
 		.exit_code = moment->exit_code,
 		.tool = record_source(arena, text_of(moment->tool_name)),

@@ -1,5 +1,6 @@
 #include "ingest/output.h"
 
+#include "ingest/error_key.h"
 #include "store/ref.h"
 
 /* Some ten lines of an error. */
@@ -47,6 +48,8 @@ bool output_finish(struct output *output, struct text source, struct record *rec
 		digest_write_errors(output->digest, EXCERPT_SIZE, &excerpt);
 		event->detail = body_of(output->arena, buf_text(&excerpt));
 		event->flags |= EVENT_EXCERPT;
+		if (event->kind == EVENT_COMMAND)
+			event->error_key = error_key_of(output->arena, buf_text(&excerpt));
 	}
 	return ok;
 }

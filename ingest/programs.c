@@ -1,7 +1,5 @@
 #include "ingest/programs.h"
 
-#include "hosts/shell.h"
-
 #include <string.h>
 
 /* Lists are words between spaces: compact, and with no pointers for a hook's loader to fix. */
@@ -63,7 +61,7 @@ static const char service_tools[] =
 	" docker podman docker-compose kubectl oc pm2 heroku fly npm pnpm yarn bun ";
 static const char service_verbs[] = " logs up start dev serve ";
 
-static bool is_in(const char *list, struct text word)
+bool programs_among(const char *list, struct text word)
 {
 	struct text rest = text_of(list);
 	for (size_t at; word.len && (at = text_find(rest, word)) != TEXT_NOT_FOUND;
@@ -72,13 +70,6 @@ static bool is_in(const char *list, struct text word)
 			return true;
 	return false;
 }
-
-/* One simple command, from the program that does the work. */
-struct run {
-	struct text program;
-	const struct shell_word *args;
-	size_t count;
-};
 
 /* The position of the first argument from `start` on that is no option, or the count. */
 static size_t next_operand(const struct run *run, size_t start)
@@ -90,7 +81,7 @@ static size_t next_operand(const struct run *run, size_t start)
 		if (!text_starts_with(word, "-") && !text_starts_with(word, "+") &&
 		    !text_is(word, "compose") && !text_is(word, "buildx") && !text_is(word, "mod"))
 			break;
-		start += is_in(take_values, word);
+		start += programs_among(take_values, word);
 	}
 	return MIN(start, run->count);
 }
@@ -109,7 +100,7 @@ static void start_at(struct run *run, size_t at)
 	run->count -= at + 1;
 }
 
-static struct run run_of(const struct shell_command *command)
+struct run programs_run(const struct shell_command *command)
 {
 	struct run run = {.args = command->words.items, .count = command->words.len};
 	if (command->program.len == 0 || command->program_at >= run.count)
@@ -118,7 +109,7 @@ static struct run run_of(const struct shell_command *command)
 	for (size_t i = 0; i < COUNT(runners); i++) {
 		bool has_verb = runners[i].verb[0];
 		size_t next = next_operand(&run, has_verb);
-		if (is_in(runners[i].programs, run.program) && next < run.count &&
+		if (programs_among(runners[i].programs, run.program) && next < run.count &&
 		    (!has_verb || text_is(argument(&run, 0), runners[i].verb))) {
 			start_at(&run, next);
 			i = SIZE_MAX; /* runners nest: `uv run python -m pytest` */
@@ -127,15 +118,20 @@ static struct run run_of(const struct shell_command *command)
 	return run;
 }
 
-static bool has_argument_in(const struct run *run, const char *list)
+bool programs_given(const struct run *run, const char *list)
 {
 	for (size_t i = 0; i < run->count; i++) {
 		struct text rest = run->args[i].text;
 		struct text name;
-		if (text_split(&rest, '=', &name) && is_in(list, name))
+		if (text_split(&rest, '=', &name) && programs_among(list, name))
 			return true;
 	}
 	return false;
+}
+
+bool programs_interprets(struct text program)
+{
+	return programs_among(interpreters, program);
 }
 
 static bool names_a_build(struct text name)
@@ -149,41 +145,42 @@ static bool names_a_build(struct text name)
 	return false;
 }
 
-/* Also gives the word that tells commands of one program apart. */
-static enum output_class class_of(const struct run *run, struct text *verb)
+enum output_class programs_class(const struct run *run, struct text *verb)
 {
 	struct text program = run->program;
 	size_t first = next_operand(run, 0);
 	*verb = argument(run, first);
-	if (program.len == 0 || is_in(quiet, program) || text_is(program, "test"))
+	if (program.len == 0 || programs_among(quiet, program) ||
+	    text_is(run->args[-1].text, "test"))
 		return OUTPUT_NONE;
-	if (is_in(viewers, program) || has_argument_in(run, asks_to_see))
+	if (programs_among(viewers, program) || programs_given(run, asks_to_see))
 		return OUTPUT_WANTED;
-	if (is_in(builders, program)) {
+	if (programs_among(builders, program)) {
 		if (!text_ends_with(program, "make"))
 			verb->len = 0;
-		return has_argument_in(run, " -E -MM --showConfig ") ? OUTPUT_WANTED : OUTPUT_BUILD;
+		return programs_given(run, " -E -MM --showConfig ") ? OUTPUT_WANTED : OUTPUT_BUILD;
 	}
-	if (is_in(script_runners, program) && text_is(*verb, "run"))
+	if (programs_among(script_runners, program) && text_is(*verb, "run"))
 		*verb = argument(run, next_operand(run, first + 1));
-	if (is_in(service_logs, program) ||
-	    (is_in(service_tools, program) && is_in(service_verbs, *verb)))
-		return has_argument_in(run, text_is(program, "kubectl") ? " " : " -n -g ")
+	if (programs_among(service_logs, program) ||
+	    (programs_among(service_tools, program) && programs_among(service_verbs, *verb)))
+		return programs_given(run, text_is(program, "kubectl") ? " " : " -n -g ")
 		               ? OUTPUT_WANTED
 		               : OUTPUT_SERVICE;
-	if (is_in(toolchains, program))
-		return is_in(verbs, *verb) || names_a_build(*verb) ? OUTPUT_BUILD : OUTPUT_UNKNOWN;
-	if (is_in(interpreters, program)) {
+	if (programs_among(toolchains, program))
+		return programs_among(verbs, *verb) || names_a_build(*verb) ? OUTPUT_BUILD
+		                                                            : OUTPUT_UNKNOWN;
+	if (programs_interprets(program)) {
 		/* A lone script such as test_idea.py is the agent's experiment: it wants what that
 		 * prints. */
 		struct text script = shell_base_name(*verb);
-		bool lone = has_argument_in(run, " -c -e ") ||
+		bool lone = programs_given(run, " -c -e ") ||
 		            (!text_ends_with(script, ".sh") && !text_starts_with(script, "run"));
 		return (!lone && names_a_build(script)) ||
 		                       (text_is(script, "manage.py") &&
-		                        has_argument_in(run, " test ")) ||
+		                        programs_given(run, " test ")) ||
 		                       text_is(script, "setup.py") ||
-		                       has_argument_in(run, " --test ")
+		                       programs_given(run, " --test ")
 		               ? OUTPUT_BUILD
 		               : OUTPUT_UNKNOWN;
 	}
@@ -226,20 +223,20 @@ struct command_view programs_view(struct arena *arena, struct text command)
 	                            .only_us = true};
 	bool piped = false;
 	list_each (part, &script.commands) {
-		struct run run = run_of(part);
+		struct run run = programs_run(part);
 		struct text verb;
-		enum output_class output = class_of(&run, &verb);
+		enum output_class output = programs_class(&run, &verb);
 		bool ours = starts_one_of(part, "context-mode");
 		view.runs_us |= ours;
 		view.only_us &= ours || piped || output == OUTPUT_NONE;
 		view.plain &= keeps_it_plain(part);
 		list_push(arena, &view.parts, spelling(arena, part));
 
-		bool conduit = piped && is_in(conduits, run.program) &&
+		bool conduit = piped && programs_among(conduits, run.program) &&
 		               (run.count == 0 || !text_is(run.program, "cat"));
 		/* What `bash -c` runs is listed after it. */
-		bool shell = is_in(" sh bash zsh ", run.program) &&
-		             has_argument_in(&run, " -c -lc -ec ") && !part->opaque;
+		bool shell = programs_among(" sh bash zsh ", run.program) &&
+		             programs_given(&run, " -c -lc -ec ") && !part->opaque;
 		piped = part->join == SHELL_PIPE;
 		if (conduit || shell || part->redirected || part->captured || output <= view.output)
 			continue;

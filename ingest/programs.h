@@ -1,7 +1,7 @@
 /* What a shell command's output is, judged by the programs that it runs. */
 #pragma once
 
-#include "base/buf.h"
+#include "hosts/shell.h"
 
 /* Where a command has several parts, the one that is last in this list counts. */
 enum output_class {
@@ -22,3 +22,21 @@ struct command_view {
 };
 
 struct command_view programs_view(struct arena *arena, struct text command);
+
+/* One simple command, from the program that does the work: pytest in `uv run python -m pytest`. */
+struct run {
+	struct text program;
+	const struct shell_word *args; /* args[-1] is the program as it was typed */
+	size_t count;
+};
+
+struct run programs_run(const struct shell_command *command);
+/* Also gives the word that tells commands of one program apart, which may be empty. */
+enum output_class programs_class(const struct run *run, struct text *verb);
+/* Whether its first operand is a script. */
+bool programs_interprets(struct text program);
+
+/* A list is words between spaces, with one at each end. */
+bool programs_among(const char *list, struct text word);
+/* Whether some argument, up to its "=", is in the list. */
+bool programs_given(const struct run *run, const char *list);

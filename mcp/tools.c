@@ -7,6 +7,7 @@
 static const struct tool tools[] = {
 	{"ctx_search", &op_search},
 	{"ctx_read", &op_read},
+	{"ctx_resume", &op_resume},
 	{"ctx_execute", &op_execute},
 	{"ctx_execute_file", &op_execute_file},
 	{"ctx_batch_execute", &op_execute_batch},

@@ -105,6 +105,7 @@ extern const struct op op_execute_batch;
 extern const struct op op_index;
 extern const struct op op_index_input; /* of this process */
 extern const struct op op_fetch;
+extern const struct op op_resume;
 extern const struct op op_log;
 extern const struct op op_purge;
 extern const struct op op_relink;

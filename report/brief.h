@@ -5,7 +5,13 @@
 
 #define BRIEF_MAX 2000
 
-/* Adds the brief of the session with this id, or nothing if it has no events. `branch` may be NULL.
+/*
+ * Adds the brief of the session with this id, in valid UTF-8, or nothing if there is nothing to
+ * tell. Of sessions that share the id, that of `host` is taken, which may be NULL. With no id, it
+ * is the latest session in `here`. ERROR_MISSING if there is no such session.
  */
-bool brief_write(struct store *store, const char *session, const char *branch, struct buf *out,
-                 struct error *err);
+bool brief_write(struct store *store, const struct repository *here, const char *host,
+                 const char *id, struct buf *out, struct error *err);
+/* Adds a line that points to the latest session in `here` other than `id`, if there is one. */
+bool brief_write_previous(struct store *store, const struct repository *here, const char *id,
+                          struct buf *out, struct error *err);

@@ -1,5 +1,9 @@
--- The newest events of kind ?2 whose failure flag is ?3, one for each subject.
+-- name: named
+SELECT id, name, worktree FROM sessions WHERE name = ?1 ORDER BY host IS ?2 DESC, id DESC LIMIT 1;
+
+-- The session of the newest prompt (kind ?3) in a worktree, leaving out the one named ?2.
 -- name: latest
-SELECT subject, detail, max(id) FROM events
-WHERE session IN (SELECT id FROM sessions WHERE name = ?1) AND kind = ?2 AND flags & 1 = ?3
-GROUP BY subject ORDER BY 3 DESC LIMIT ?4;
+SELECT id, name, worktree, (
+	SELECT time FROM events WHERE session = s.id AND kind = ?3 ORDER BY id DESC LIMIT 1
+) AS asked
+FROM sessions s WHERE worktree = ?1 AND name IS NOT ?2 ORDER BY asked DESC, id DESC LIMIT 1;

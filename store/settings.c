@@ -23,6 +23,8 @@ const struct setting settings_table[] = {
 	SETTING(project_days, SETTING_NUMBER, 14, "days that an idle project stays"),
 	SETTING(guidance, SETTING_SWITCH, true, "tell the agent about our tools"),
 	SETTING(brief, SETTING_SWITCH, true, "give the working state back after compaction"),
+	SETTING(previous_session, SETTING_SWITCH, true, "point a new session to the one before"),
+	SETTING(seen_before, SETTING_SWITCH, true, "say when an earlier session fixed an error"),
 	SETTING(fold, SETTING_SWITCH, true, "replace bulky logs by digests"),
 	SETTING(append, SETTING_SWITCH, true, "append to builds and tests, to fold their failures"),
 	SETTING(fold_always, SETTING_LIST, 0, "commands and tools to fold in any case"),

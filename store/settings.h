@@ -14,6 +14,8 @@ struct settings {
 	int64_t project_days;
 	bool guidance;
 	bool brief;
+	bool previous_session;
+	bool seen_before;
 	bool fold;
 	bool append;
 	string_list fold_always;

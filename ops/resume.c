@@ -1,0 +1,25 @@
+#include "ops/op.h"
+
+#include "report/brief.h"
+
+static const struct param params[] = {{"session", PARAM_TEXT, false, NULL}, {0}};
+
+static bool run(struct call *call, struct error *err)
+{
+	const struct repository *here = &call->workspace->project.repository;
+	struct buf brief = {.arena = call->arena};
+	const char *named;
+	struct store *store =
+		call_session_argument(call, "session", &named, err) ? call_store(call, err) : NULL;
+	if (!store)
+		return false;
+	const struct session *caller = call_session(call);
+	const char *id = named || !caller ? named : caller->id;
+	if (!brief_write(store, here, caller ? caller->host : NULL, id, &brief, err) &&
+	    (named || err->kind != ERROR_MISSING))
+		return false;
+	printer_text(call->printer, brief.len ? buf_text(&brief) : TEXT("Nothing to resume.\n"));
+	return true;
+}
+
+const struct op op_resume = {params, run, .repeatable = true};

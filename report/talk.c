@@ -1,0 +1,169 @@
+#include "report/talk.h"
+
+#include "ingest/prompt.h"
+#include "report/quote.h"
+#include "report/talk.sql.h"
+#include "store/record.h"
+#include "store/texts.h"
+
+/* How many events of one kind are looked at. */
+#define EVENTS_MAX 1000
+#define PLAN_EVENTS_MAX 300
+#define STEPS_MAX 200
+/* Of each end of a text: what is read, past a host's blocks, and what a brief could ever show. */
+#define END_READ ((size_t)32 << 10)
+#define END_KEPT ((size_t)2000)
+#define EARLIER_MAX 2
+/* A shorter request seldom makes sense without the one before. */
+#define TERSE 60
+
+#define NOT_SAID (EVENT_FAILED | EVENT_BY_SUBAGENT | EVENT_NOTICE)
+
+struct reader {
+	struct arena *arena;
+	struct db *db;
+	int64_t session;
+};
+
+static struct row *query(const struct reader *reader, const char *sql, enum event_kind kind,
+                         int64_t most)
+{
+	return db_query(
+		reader->db, sql,
+		DB_ARGS(db_int(reader->session), db_int(kind), db_int(NOT_SAID), db_int(most)));
+}
+
+static struct text subject_of(const struct reader *reader, struct row *row)
+{
+	struct buf text = {.arena = reader->arena};
+	int64_t id = row_int(row, 2);
+	if (id)
+		texts_read(reader->db, id, 0, END_READ, &text);
+	if (text.len == END_READ) {
+		int64_t size = texts_body(NULL, reader->db, id).size;
+		texts_read(reader->db, id, MAX(size - (int64_t)END_READ, (int64_t)END_READ),
+		           END_READ, &text);
+	}
+	return buf_text(&text);
+}
+
+static struct saying saying_of(const struct reader *reader, struct row *row, struct text text)
+{
+	struct text line = quote_line(reader->arena, text);
+	return (struct saying){row_int(row, 0), row_int(row, 1),
+	                       quote_ends(reader->arena, line, 2 * END_KEPT)};
+}
+
+/* Its text is empty if the prompt asks for nothing. */
+static struct saying request_of(const struct reader *reader, struct row *row)
+{
+	return saying_of(reader, row, prompt_request(subject_of(reader, row)));
+}
+
+struct saying talk_first_request(struct arena *arena, struct db *db, int64_t session)
+{
+	struct reader reader = {arena, db, session};
+	struct row *row = query(&reader, SQL_OLDEST, EVENT_PROMPT, EVENTS_MAX);
+	while (db_next(db, row)) {
+		struct saying request = request_of(&reader, row);
+		if (!prompt_only_continues(request.text)) {
+			db_done(row);
+			return request;
+		}
+	}
+	return (struct saying){0};
+}
+
+static void load_requests(const struct reader *reader, struct talk *talk)
+{
+	struct saying first = talk_first_request(reader->arena, reader->db, reader->session);
+	struct row *row = query(reader, SQL_NEWEST, EVENT_PROMPT, EVENTS_MAX);
+	while (db_next(reader->db, row)) {
+		struct saying request = request_of(reader, row);
+		if (!talk->last.id && request.text.len) {
+			talk->last = request;
+		} else if (prompt_only_continues(request.text) ||
+		           text_equals(request.text, talk->last.text)) {
+			continue;
+		} else if (!talk->continued.id && prompt_only_continues(talk->last.text)) {
+			talk->continued = request;
+		} else if (request.id != first.id) {
+			list_push(reader->arena, &talk->earlier, request);
+			if (talk->earlier.len == EARLIER_MAX || request.text.len >= TERSE) {
+				db_done(row);
+				break;
+			}
+		}
+	}
+	if (!text_equals(first.text, talk->last.text) && first.id != talk->continued.id)
+		talk->first = first;
+}
+
+static bool read_step(struct text line, struct plan_step *step)
+{
+	if (!text_starts_with(line, "[ ] ") && !text_starts_with(line, "[>] ") &&
+	    !text_starts_with(line, "[x] "))
+		return false;
+	*step = (struct plan_step){.state = line.data[1], .text = text_from(line, 4)};
+	if (text_starts_with(step->text, "#"))
+		text_split(&step->text, ' ', &step->id);
+	return true;
+}
+
+/* A change may give a step's new state without its text. */
+static void apply_steps(struct arena *arena, struct text lines, struct talk *talk)
+{
+	struct plan_step step;
+	for (struct text line; text_split(&lines, '\n', &line);) {
+		if (!read_step(line, &step))
+			continue;
+		struct plan_step *known = NULL;
+		step.text = quote_line(arena, step.text);
+		list_each (other, &talk->steps)
+			if (step.id.len && text_equals(other->id, step.id))
+				known = other;
+		if (known) {
+			known->state = step.state;
+			known->text = step.text.len ? step.text : known->text;
+		} else if (step.text.len && talk->steps.len < STEPS_MAX) {
+			list_push(arena, &talk->steps, step);
+		}
+	}
+}
+
+/* The newest whole plan, and the changes since. An empty one clears the plan. */
+static void load_plan(const struct reader *reader, struct talk *talk)
+{
+	text_list plans = {0};
+	struct row *row = query(reader, SQL_NEWEST, EVENT_PLAN, PLAN_EVENTS_MAX);
+	while (db_next(reader->db, row)) {
+		struct plan_step step;
+		struct text plan = subject_of(reader, row);
+		if (plan.len && !read_step(plan, &step)) {
+			if (!talk->prose_plan.id)
+				talk->prose_plan = saying_of(reader, row, plan);
+			continue;
+		}
+		list_push(reader->arena, &plans, plan);
+		if (!(row_int(row, 3) & EVENT_PLAN_CHANGE)) {
+			db_done(row);
+			break;
+		}
+	}
+	for (size_t i = plans.len; i-- > 0;)
+		apply_steps(reader->arena, plans.items[i], talk);
+}
+
+struct talk talk_load(struct arena *arena, struct db *db, int64_t session)
+{
+	struct reader reader = {arena, db, session};
+	struct talk talk = {0};
+	load_requests(&reader, &talk);
+	load_plan(&reader, &talk);
+	struct row *row = query(&reader, SQL_NEWEST, EVENT_REPLY, EVENTS_MAX);
+	if (db_next(db, row)) {
+		talk.reply = saying_of(&reader, row, subject_of(&reader, row));
+		db_done(row);
+	}
+	return talk;
+}

@@ -1,0 +1,118 @@
+#include "report/work.h"
+
+#include "base/path.h"
+#include "report/work.sql.h"
+#include "store/record.h"
+#include "store/texts.h"
+
+#include <stdlib.h>
+
+/* How far back we look. Each different command is unpacked and parsed, which takes the time. */
+#define EVENTS_MAX 1000
+#define DIFFERENT_MAX 300
+#define FOLLOWING_MAX 100
+/* A longer command is mostly a file's contents. */
+#define COMMAND_MAX ((size_t)32 << 10)
+#define COMMANDS_TOTAL ((size_t)512 << 10)
+
+static void read_edit(struct work *work, struct text paths, struct step *step)
+{
+	for (struct text path; !(step->flags & EVENT_FAILED) && text_split(&paths, '\n', &path);) {
+		const char *whole =
+			path_absolute(work->arena, work->worktree, arena_string(work->arena, path));
+		list_push(work->arena, &step->changes, (struct file_change){whole, CHANGE_EDITED});
+	}
+}
+
+static void read_command(struct work *work, struct text command, struct step *step)
+{
+	struct shell_script script = shell_parse(work->arena, command);
+	bool failed = step->flags & EVENT_FAILED;
+	step->command = command;
+	step->checks = check_all(work->arena, &script);
+	if (failed && step->exit_code == EXIT_UNKNOWN)
+		return; /* it may never have run */
+	change_list changes = shell_edits(work->arena, command, &script, work->worktree, failed);
+	list_each (change, &changes)
+		if (path_below(work->worktree, change->path))
+			list_push(work->arena, &step->changes, *change);
+}
+
+static int by_id(const void *a, const void *b)
+{
+	int64_t difference = ((const struct step *)a)->id - ((const struct step *)b)->id;
+	return (difference > 0) - (difference < 0);
+}
+
+static void load(struct work *work, const char *sql, int64_t bound, int64_t most)
+{
+	static const enum event_kind kinds[] = {EVENT_COMMAND, EVENT_EDIT};
+	for (size_t i = 0; i < COUNT(kinds); i++) {
+		size_t total = 0;
+		struct row *row = db_query(work->db, sql,
+		                           DB_ARGS(db_int(work->session), db_int(kinds[i]),
+		                                   db_int(bound), db_int(most)));
+		while (db_next(work->db, row)) {
+			struct step step = {
+				.id = row_int(row, 0),
+				.ref = row_int(row, 1),
+				.flags = row_int(row, 2),
+				.exit_code = row_int(row, 3),
+				.detail = row_int(row, 5),
+				.output = row_int(row, 6),
+				.error_key = row_int(row, 7),
+			};
+			if (total > COMMANDS_TOTAL)
+				continue;
+			struct text subject =
+				texts_head(work->arena, work->db, row_int(row, 4), COMMAND_MAX);
+			total += subject.len;
+			(kinds[i] == EVENT_EDIT ? read_edit : read_command)(work, subject, &step);
+			list_push(work->arena, &work->steps, step);
+		}
+	}
+	if (work->steps.len)
+		qsort(work->steps.items, work->steps.len, sizeof(struct step), by_id);
+}
+
+void work_load_newest(struct work *work)
+{
+	load(work, SQL_NEWEST, EVENTS_MAX, DIFFERENT_MAX);
+}
+
+void work_load_from(struct work *work, int64_t event)
+{
+	load(work, SQL_FOLLOWING, event, FOLLOWING_MAX);
+}
+
+/* The host may have reached the worktree through a symbolic link. */
+static const char *relative(const struct work *work, const char *path)
+{
+	const char *below = path_below(work->worktree, path);
+	if (!below)
+		below = path_below(work->worktree, path_real(work->arena, NULL, path));
+	return below ? below : path_short(work->arena, path);
+}
+
+edited_list work_edited(const struct work *work, size_t end, size_t most)
+{
+	edited_list files = {0};
+	string_list settled = {0};
+	for (size_t i = work->steps.len; i-- > 0;) {
+		const struct step *step = &work->steps.items[i];
+		for (size_t n = step->changes.len; n-- > 0 && files.len < most;) {
+			const struct file_change *change = &step->changes.items[n];
+			bool undone = change->kind == CHANGE_UNDONE;
+			bool known = !undone && i >= end;
+			list_each (path, &settled)
+				known = known || path_below(*path, change->path);
+			if (known)
+				continue;
+			list_push(work->arena, &settled, change->path);
+			if (!undone)
+				list_push(work->arena, &files,
+				          (struct edited_file){relative(work, change->path), step});
+		}
+	}
+	return files;
+}

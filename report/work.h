@@ -1,0 +1,73 @@
+/*
+ * A session's work: its commands and edits, what they changed, and which failures were fixed.
+ *
+ * Only a bounded stretch of the log is read, so the time does not grow with the session. Errors
+ * stick in the database handle.
+ */
+#pragma once
+
+#include "ingest/check.h"
+#include "ingest/shell_edits.h"
+#include "store/db.h"
+
+enum outcome {
+	OUTCOME_UNASKED,
+	OUTCOME_UNKNOWN,
+	OUTCOME_PASSED,
+	OUTCOME_FAILED,
+};
+
+struct step {
+	int64_t id;
+	int64_t ref;
+	int64_t flags;
+	int64_t exit_code;
+	int64_t detail;
+	int64_t output;
+	int64_t error_key;
+	struct text command; /* empty for an edit */
+	check_list checks;
+	change_list changes;
+	enum outcome printed; /* what the end of its output says */
+};
+
+struct work {
+	struct arena *arena;
+	struct db *db;
+	int64_t session;
+	const char *worktree;
+
+	LIST(struct step) steps; /* oldest first */
+	struct signs *signs;
+	int outputs_read;
+};
+
+/* Each fills in the steps of a work whose first part is set. */
+void work_load_newest(struct work *work);
+void work_load_from(struct work *work, int64_t event);
+
+struct edited_file {
+	const char *path; /* relative, if it is in the worktree */
+	const struct step *step;
+};
+
+typedef LIST(struct edited_file) edited_list;
+
+/* At most `most` files that were edited before step `end` and not undone since, newest first. */
+edited_list work_edited(const struct work *work, size_t end, size_t most);
+
+struct failure {
+	const struct step *step;
+	struct text errors;
+	bool run_again; /* by a command that hid its outcome */
+};
+
+typedef LIST(struct failure) failure_list;
+
+/* At most `most` failures of the main agent that no later run has settled, newest first. */
+failure_list work_open_failures(struct work *work, size_t most);
+/* The first later step in which a failure's check passed. NULL too if that check was a throwaway.
+ */
+const struct step *work_fix(struct work *work, struct step *failed);
+/* The main agent's newest build or test, if that passed. */
+const struct step *work_last_pass(struct work *work);

@@ -1,0 +1,2 @@
+-- name: output
+SELECT text FROM items WHERE ref = ?1;
