@@ -27,7 +27,7 @@ def fill(bench: Workbench) -> None:
 
     capture(failure(bench, "make", "fixed_t"))
     capture(edit(bench, "src/types.h"))
-    capture(bench.command("make", b""))
+    capture(bench.command("make 2>&1", b""))
     for n in range(DIFFERENT):
         capture(edit(bench, f"src/unit{n}.c"))
         capture(bench.command(f"cd src && grep -n name{n} unit{n}.c | head", b"a match"))

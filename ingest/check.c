@@ -106,6 +106,8 @@ check_list check_all(struct arena *arena, const struct shell_script *script)
 			checks.items[chain].suspect &= part->join == SHELL_OR;
 		}
 	}
+	if (!script->certain && !checks.len)
+		list_push(arena, &checks, (struct check){.experiment = true, .suspect = true});
 	return checks;
 }
 

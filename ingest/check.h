@@ -12,7 +12,7 @@ struct check {
 	text_list scope;     /* the files or tests that it is limited to */
 	struct text filter;  /* options that narrow it further */
 	bool builds;         /* a build, test or install */
-	bool experiment;     /* code on the command line */
+	bool experiment;     /* code on the command line, or a script we cannot read */
 	bool decides;        /* had it failed, so would the whole command: not so before `| tail` */
 	bool suspect;        /* if the whole command failed, this may be why */
 };

@@ -272,7 +272,7 @@ bool brief_write(struct store *store, const struct repository *here, const char 
 	                    .worktree = row_string(arena, row, 2)};
 	db_done(row);
 
-	work_load_newest(&work);
+	work_load(&work, 0);
 	struct state state = {.arena = arena, .talk = talk_load(arena, db, work.session)};
 	state.pass = work_last_pass(&work);
 	state.failures = work_open_failures(&work, FAILURES_MAX);

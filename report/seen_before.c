@@ -67,7 +67,7 @@ bool seen_before_write(struct store *store, const struct sighting *sighting, str
 		                    .db = db,
 		                    .session = row_int(row, 1),
 		                    .worktree = row_string(out->arena, row, 2)};
-		work_load_from(&work, row_int(row, 0));
+		work_load(&work, row_int(row, 0));
 		if (write_note(&work, row_int(row, 3), out)) {
 			db_done(row);
 			break;

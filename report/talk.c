@@ -28,9 +28,16 @@ struct reader {
 static struct row *query(const struct reader *reader, const char *sql, enum event_kind kind,
                          int64_t most)
 {
-	return db_query(
-		reader->db, sql,
-		DB_ARGS(db_int(reader->session), db_int(kind), db_int(NOT_SAID), db_int(most)));
+	return db_query(reader->db, sql,
+	                DB_ARGS(db_int(reader->session), db_int(kind), db_int(most)));
+}
+
+static bool next_said(struct db *db, struct row *row)
+{
+	while (db_next(db, row))
+		if (!(row_int(row, 3) & NOT_SAID))
+			return true;
+	return false;
 }
 
 static struct text subject_of(const struct reader *reader, struct row *row)
@@ -64,7 +71,7 @@ struct saying talk_first_request(struct arena *arena, struct db *db, int64_t ses
 {
 	struct reader reader = {arena, db, session};
 	struct row *row = query(&reader, SQL_OLDEST, EVENT_PROMPT, EVENTS_MAX);
-	while (db_next(db, row)) {
+	while (next_said(db, row)) {
 		struct saying request = request_of(&reader, row);
 		if (!prompt_only_continues(request.text)) {
 			db_done(row);
@@ -78,7 +85,7 @@ static void load_requests(const struct reader *reader, struct talk *talk)
 {
 	struct saying first = talk_first_request(reader->arena, reader->db, reader->session);
 	struct row *row = query(reader, SQL_NEWEST, EVENT_PROMPT, EVENTS_MAX);
-	while (db_next(reader->db, row)) {
+	while (next_said(reader->db, row)) {
 		struct saying request = request_of(reader, row);
 		if (!talk->last.id && request.text.len) {
 			talk->last = request;
@@ -136,7 +143,7 @@ static void load_plan(const struct reader *reader, struct talk *talk)
 {
 	text_list plans = {0};
 	struct row *row = query(reader, SQL_NEWEST, EVENT_PLAN, PLAN_EVENTS_MAX);
-	while (db_next(reader->db, row)) {
+	while (next_said(reader->db, row)) {
 		struct plan_step step;
 		struct text plan = subject_of(reader, row);
 		if (plan.len && !read_step(plan, &step)) {
@@ -161,7 +168,7 @@ struct talk talk_load(struct arena *arena, struct db *db, int64_t session)
 	load_requests(&reader, &talk);
 	load_plan(&reader, &talk);
 	struct row *row = query(&reader, SQL_NEWEST, EVENT_REPLY, EVENTS_MAX);
-	if (db_next(db, row)) {
+	if (next_said(db, row)) {
 		talk.reply = saying_of(&reader, row, subject_of(&reader, row));
 		db_done(row);
 	}

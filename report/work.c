@@ -9,7 +9,8 @@
 
 /* How far back we look. Each different command is unpacked and parsed, which takes the time. */
 #define EVENTS_MAX 1000
-#define DIFFERENT_MAX 300
+#define COMMANDS_MAX 300
+#define EDITS_MAX 120
 #define FOLLOWING_MAX 100
 /* A longer command is mostly a file's contents. */
 #define COMMAND_MAX ((size_t)32 << 10)
@@ -44,45 +45,64 @@ static int by_id(const void *a, const void *b)
 	return (difference > 0) - (difference < 0);
 }
 
-static void load(struct work *work, const char *sql, int64_t bound, int64_t most)
+static struct step step_of(struct row *row)
 {
-	static const enum event_kind kinds[] = {EVENT_COMMAND, EVENT_EDIT};
-	for (size_t i = 0; i < COUNT(kinds); i++) {
-		size_t total = 0;
-		struct row *row = db_query(work->db, sql,
-		                           DB_ARGS(db_int(work->session), db_int(kinds[i]),
-		                                   db_int(bound), db_int(most)));
-		while (db_next(work->db, row)) {
-			struct step step = {
-				.id = row_int(row, 0),
-				.ref = row_int(row, 1),
-				.flags = row_int(row, 2),
-				.exit_code = row_int(row, 3),
-				.detail = row_int(row, 5),
-				.output = row_int(row, 6),
-				.error_key = row_int(row, 7),
-			};
-			if (total > COMMANDS_TOTAL)
-				continue;
-			struct text subject =
-				texts_head(work->arena, work->db, row_int(row, 4), COMMAND_MAX);
-			total += subject.len;
-			(kinds[i] == EVENT_EDIT ? read_edit : read_command)(work, subject, &step);
-			list_push(work->arena, &work->steps, step);
+	return (struct step){
+		.id = row_int(row, 0),
+		.ref = row_int(row, 1),
+		.flags = row_int(row, 2),
+		.exit_code = row_int(row, 3),
+		.subject = row_int(row, 4),
+		.detail = row_int(row, 5),
+		.output = row_int(row, 6),
+		.error_key = row_int(row, 7),
+	};
+}
+
+static bool has_alike(const struct work *work, size_t first, const struct step *step)
+{
+	for (size_t i = first; i < work->steps.len; i++) {
+		const struct step *other = &work->steps.items[i];
+		if (other->subject == step->subject && other->flags == step->flags &&
+		    other->exit_code == step->exit_code)
+			return true;
+	}
+	return false;
+}
+
+/* From an event on; or with none the newest, and of those that are alike only the last. */
+static void load(struct work *work, enum event_kind kind, int64_t from)
+{
+	struct db_value session = db_int(work->session);
+	struct row *row =
+		from ? db_query(work->db, SQL_FOLLOWING,
+	                        DB_ARGS(session, db_int(kind), db_int(FOLLOWING_MAX), db_int(from)))
+		     : db_query(work->db, SQL_NEWEST,
+	                        DB_ARGS(session, db_int(kind), db_int(EVENTS_MAX)));
+	size_t first = work->steps.len;
+	size_t total = 0;
+	while (db_next(work->db, row)) {
+		struct step step = step_of(row);
+		if (!from && has_alike(work, first, &step))
+			continue;
+		struct text subject = texts_head(work->arena, work->db, step.subject, COMMAND_MAX);
+		(kind == EVENT_EDIT ? read_edit : read_command)(work, subject, &step);
+		list_push(work->arena, &work->steps, step);
+		total += subject.len;
+		if (total > COMMANDS_TOTAL ||
+		    work->steps.len - first == (kind == EVENT_EDIT ? EDITS_MAX : COMMANDS_MAX)) {
+			db_done(row);
+			break;
 		}
 	}
+}
+
+void work_load(struct work *work, int64_t from)
+{
+	load(work, EVENT_COMMAND, from);
+	load(work, EVENT_EDIT, from);
 	if (work->steps.len)
 		qsort(work->steps.items, work->steps.len, sizeof(struct step), by_id);
-}
-
-void work_load_newest(struct work *work)
-{
-	load(work, SQL_NEWEST, EVENTS_MAX, DIFFERENT_MAX);
-}
-
-void work_load_from(struct work *work, int64_t event)
-{
-	load(work, SQL_FOLLOWING, event, FOLLOWING_MAX);
 }
 
 /* The host may have reached the worktree through a symbolic link. */

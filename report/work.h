@@ -22,6 +22,7 @@ struct step {
 	int64_t ref;
 	int64_t flags;
 	int64_t exit_code;
+	int64_t subject;
 	int64_t detail;
 	int64_t output;
 	int64_t error_key;
@@ -42,9 +43,9 @@ struct work {
 	int outputs_read;
 };
 
-/* Each fills in the steps of a work whose first part is set. */
-void work_load_newest(struct work *work);
-void work_load_from(struct work *work, int64_t event);
+/* Fills in the steps of a work whose first part is set: from an event's id on, or with 0 the
+ * newest. */
+void work_load(struct work *work, int64_t from);
 
 struct edited_file {
 	const char *path; /* relative, if it is in the worktree */

@@ -175,6 +175,7 @@ def test_probes_and_stopped_calls_are_no_open_failures(world, command, error):
 @pytest.mark.parametrize("command, error", [
     ("python -m pytest", "/usr/bin/python: No module named pytest"),
     ("pytest tests/test_typo.py", "ERROR: file or directory not found: tests/test_typo.py"),
+    ("make 'unclosed", "bash: unexpected EOF while looking for matching quote"),
     ("python -c 'import x'", "ModuleNotFoundError: No module named 'x'"),
 ])
 def test_a_try_is_open_only_until_the_next_check(world, command, error):
@@ -243,7 +244,7 @@ def test_a_crowded_session_keeps_every_part_within_the_budget(world, seed):
         world.prompt(f"{start} {noise(3000)}")
     todos(world, *[(f"STEP {noise(100)}", "pending") for _ in range(30)])
     for number in range(5):
-        world.command(f"make t{number} X='{noise(100)}'", f"{noise(20000)}\n{ERROR}{number}", 2)
+        world.command(f"make t{number} X='{'界' * 99}'", f"{noise(20000)}\n{ERROR}{number}", 2)
     for number in range(60):
         world.edit(f"src/module{number}.c")
     world.reply(f"DONE {noise(3000)}")
