@@ -91,6 +91,7 @@ check_list check_all(struct arena *arena, const struct shell_script *script)
 			continue;
 		if (read_check(arena, &run, &check)) {
 			check.suspect = true;
+			check.experiment |= !script->certain;
 			check.decides = part->join != SHELL_PIPE || pipefail;
 			list_push(arena, &checks, check);
 		}
