@@ -18,7 +18,7 @@ HEADERS := $(wildcard $(LAYERS:%=%/*.h) $(LAYERS:%=%/*/*.h))
 EMBEDDED := $(filter-out %.c %.h,$(wildcard $(LAYERS:%=%/*.*) $(LAYERS:%=%/*/*.*)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o)
 GENERATED := $(EMBEDDED:%=$(BUILD)/gen/%.h) $(BUILD)/gen/build.h $(BUILD)/gen/cli/commands.h \
-	$(BUILD)/gen/hosts/list.h
+	$(BUILD)/gen/hosts/list.h $(BUILD)/gen/origin.h
 ARCHIVE := $(BUILD)/libcontext-mode.a
 BINARIES := $(PROGRAMS:%=$(BUILD)/bin/%)
 
@@ -80,6 +80,10 @@ $(BUILD)/gen/cli/commands.h: cli scripts/list-commands
 $(BUILD)/gen/hosts/list.h: $(sort $(dir $(wildcard hosts/*/*.c))) scripts/list-hosts
 	@mkdir -p $(@D)
 	@scripts/list-hosts >$@
+
+$(BUILD)/gen/origin.h: $(wildcard .git/config) scripts/origin
+	@mkdir -p $(@D)
+	@scripts/origin >$@
 
 $(BUILD)/gen/%.h: % scripts/embed
 	@mkdir -p $(@D)

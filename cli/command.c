@@ -43,7 +43,7 @@ bool command_invoke_in(struct invocation *invocation, const struct project *proj
 		.args = invocation->options,
 		.printer = &invocation->printer,
 		.folder = path_real(invocation->arena, NULL, "."),
-		.host = host_detect(invocation->arena, NULL),
+		.host = invocation->host ? invocation->host : host_detect(invocation->arena, NULL),
 		.cancel = -1,
 		.progress = isatty(STDERR_FILENO) ? draw_progress : NULL,
 		.front_end = &progress,

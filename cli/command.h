@@ -12,8 +12,9 @@ struct invocation {
 	struct arena *arena;
 	cJSON *options;
 	string_list operands;
-	struct printer printer; /* prints JSON if the command has --json and that was given */
-	int status;             /* to exit with, if the command succeeds */
+	struct printer printer;  /* prints JSON if the command has --json and that was given */
+	const struct host *host; /* to call operations for; NULL to detect it */
+	int status;              /* to exit with, if the command succeeds */
 };
 
 #define ANY_NUMBER SIZE_MAX

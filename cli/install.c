@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "cli/command.h"
 #include "hosts/activation.h"
+#include "hosts/timer.h"
 #include "store/root.h"
 
 static const struct {
@@ -20,6 +21,13 @@ static bool apply(struct invocation *invocation, struct activation *activation,
 	struct printer *printer = &invocation->printer;
 	const char *host = activation->host;
 	bool dry_run = json_is_true(invocation->options, "dry-run");
+	if (goal == ACTIVATION_INSTALL && activation->rival &&
+	    !json_is_true(invocation->options, "force"))
+		return error_set(
+			err,
+			"%s is unchanged: the npm tool context-mode is registered there (%s), and "
+			"each ctx_* tool would show twice. Remove its entries and install again, or add --force.",
+			host, activation->rival);
 	activation_change_list changes;
 	bool ok = activation_apply(activation, goal, dry_run, &changes, err);
 	list_each (change, &changes) {
@@ -39,6 +47,8 @@ static bool apply(struct invocation *invocation, struct activation *activation,
 	else if (goal == ACTIVATION_INSTALL && !dry_run)
 		list_each (note, &activation->notes)
 			printer_printf(printer, COLOUR_NOTE, "%s: %s\n", host, *note);
+	if (goal == ACTIVATION_INSTALL && !changes.len && activation->caveat)
+		printer_printf(printer, COLOUR_NOTE, "%s: %s\n", host, activation->caveat);
 	return true;
 }
 
@@ -50,6 +60,41 @@ static bool is_chosen(const string_list *names, const struct host *host, bool fo
 			return true;
 	}
 	return !names->len && found;
+}
+
+static bool is_any_host_active(struct arena *arena, const char *root)
+{
+	struct error unused;
+	for (const struct host *const *host = hosts; *host; host++) {
+		struct activation activation = activation_of(arena, *host, root);
+		enum activation_state state = activation_status(&activation, &unused);
+		if (state != ACTIVATION_INACTIVE && state != ACTIVATION_BLOCKED)
+			return true;
+	}
+	return false;
+}
+
+/* The timer comes with the first host and goes with the last. */
+static bool apply_to_timer(struct invocation *invocation, const char *root,
+                           enum activation_goal goal, struct error *err)
+{
+	struct activation timer = timer_describe(invocation->arena, root);
+	bool switches = timer.found && !json_is_true(invocation->options, "dry-run");
+	if (goal == ACTIVATION_INSTALL && !timer.found) {
+		printer_printf(
+			&invocation->printer, COLOUR_FAINT,
+			"%s: no systemd user session or launchd here; the start of a session will run it\n",
+			timer.host);
+		return true;
+	}
+	if (goal == ACTIVATION_INSTALL)
+		return apply(invocation, &timer, goal, err) &&
+		       (!switches || timer_switch(&timer, goal, err));
+	if (activation_status(&timer, err) == ACTIVATION_INACTIVE ||
+	    (invocation->operands.len && is_any_host_active(invocation->arena, root)))
+		return true;
+	bool stopped = !switches || timer_switch(&timer, goal, err);
+	return apply(invocation, &timer, goal, err) && stopped;
 }
 
 static bool apply_to_hosts(struct invocation *invocation, enum activation_goal goal,
@@ -68,14 +113,20 @@ static bool apply_to_hosts(struct invocation *invocation, enum activation_goal g
 		                 "cannot find the hosts' settings: HOME is not an absolute path");
 	struct buf failures = {.arena = arena};
 	bool any = false;
+	bool any_done = false;
 	for (const struct host *const *host = hosts; *host; host++) {
 		struct activation activation = activation_of(arena, *host, root);
 		if (!is_chosen(&invocation->operands, *host, activation.found))
 			continue;
 		any = true;
-		if (!apply(invocation, &activation, goal, err))
+		if (apply(invocation, &activation, goal, err))
+			any_done = true;
+		else
 			buf_printf(&failures, "%s%s", failures.len ? "\n" : "", err->message);
 	}
+	if ((any_done || goal == ACTIVATION_UNINSTALL) &&
+	    !apply_to_timer(invocation, root, goal, err))
+		buf_printf(&failures, "%s%s", failures.len ? "\n" : "", err->message);
 	if (!any)
 		printer_printf(&invocation->printer, COLOUR_NOTE, "No host was found.%s\n",
 		               goal == ACTIVATION_INSTALL
@@ -121,6 +172,7 @@ static bool uninstall(struct invocation *invocation, struct error *err)
 static const struct option_spec install_options[] = {
 	{"dry-run", OPTION_FLAG},
 	{"print", OPTION_FLAG},
+	{"force", OPTION_FLAG},
 	{0},
 };
 static const struct option_spec uninstall_options[] = {{"dry-run", OPTION_FLAG}, {0}};

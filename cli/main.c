@@ -45,7 +45,7 @@ static const struct command *find_command(const char *name, struct error *err)
 }
 
 static bool start_command(struct invocation *invocation, const struct command *command, char **argv,
-                        struct error *err)
+                          struct error *err)
 {
 	invocation->options = options_parse(invocation->arena, command->options, argv,
 	                                    &invocation->operands, err);

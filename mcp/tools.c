@@ -14,6 +14,7 @@ static const struct tool tools[] = {
 	{"ctx_index", &op_index},
 	{"ctx_fetch_and_index", &op_fetch},
 	{"ctx_purge", &op_purge},
+	{"ctx_upgrade", &op_upgrade},
 };
 
 const struct tool *tools_find(const char *name)

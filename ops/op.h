@@ -109,3 +109,4 @@ extern const struct op op_resume;
 extern const struct op op_log;
 extern const struct op op_purge;
 extern const struct op op_relink;
+extern const struct op op_upgrade;

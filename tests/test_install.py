@@ -1,11 +1,10 @@
 """`context-mode install` and `uninstall`, with Claude Code as the host."""
 import json
-import os
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
+from harness import BIN
 
 PREFIX = "mcp__plugin_context-mode_context-mode__"
 THEIRS = """\ufeff{\r
@@ -22,7 +21,7 @@ class User:
 
     def __init__(self, home):
         self.home, self.env = home, {"HOME": str(home)}
-        self.bin = (Path(__file__).parents[1] / os.environ.get("BUILD", "build") / "bin").resolve()
+        self.bin = BIN
 
     def cli(self, *args, status=0):
         done = subprocess.run([self.bin / "context-mode", *args], cwd=self.home, env=self.env,

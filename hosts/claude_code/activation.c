@@ -7,6 +7,9 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "build.h"
+#include "hosts/claude_code/ctx-doctor.md.h"
+#include "hosts/claude_code/ctx-purge.md.h"
+#include "hosts/claude_code/ctx-stats.md.h"
 
 /* Seconds. Hooks take milliseconds, so this only ends one that hangs on a dead disk. */
 #define HOOK_TIMEOUT 20
@@ -71,6 +74,13 @@ static void describe_plugin(struct activation *activation, const char *folder)
 	activation_server(activation,
 	                  json_add_object(json_add_object(servers, "mcpServers"), "context-mode"));
 	activation_own_json(activation, path_join(arena, folder, ".mcp.json"), servers);
+
+	activation_own_file(activation, path_join(arena, folder, "commands/ctx-stats.md"),
+	                    TEXT(CTX_STATS_MD));
+	activation_own_file(activation, path_join(arena, folder, "commands/ctx-purge.md"),
+	                    TEXT(CTX_PURGE_MD));
+	activation_own_file(activation, path_join(arena, folder, "commands/ctx-doctor.md"),
+	                    TEXT(CTX_DOCTOR_MD));
 }
 
 void claude_code_describe(struct activation *activation)
