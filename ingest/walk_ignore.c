@@ -12,9 +12,9 @@
 
 #define GIT_FUNCTIONS(F)                                                                           \
 	F(git_libgit2_init)                                                                        \
-	F(git_repository_open_ext)                                                                 \
-	F(git_repository_new) F(git_repository_set_workdir) F(git_repository_free)                 \
-		F(git_ignore_add_rule) F(git_ignore_path_is_ignored) F(git_error_last)
+	F(git_repository_new) F(git_repository_set_workdir) F(git_repository_config)               \
+		F(git_config_add_file_ondisk) F(git_config_free) F(git_repository_free)            \
+			F(git_ignore_add_rule) F(git_ignore_path_is_ignored) F(git_error_last)
 LIBRARY(git, GIT2_SONAME, GIT_FUNCTIONS);
 
 struct ignore {
@@ -27,23 +27,26 @@ static void close_repository(void *ignore)
 	git.git_repository_free(((struct ignore *)ignore)->repository);
 }
 
-/*
- * For a plain folder, and for the repositories that libgit2 cannot open: one that exists only in
- * memory reads the same .gitignore files.
+/* What a repository adds to its .gitignore files: core.excludesFile, core.ignoreCase, info/exclude.
  */
-static bool open_stand_in(struct arena *arena, struct ignore *ignore, const char *git_dir)
+static bool add_local_rules(struct arena *arena, git_repository *repository, const char *git_dir)
 {
-	struct error ignored;
+	git_config *config = NULL;
+	bool ok = git.git_repository_config(&config, repository) == 0 &&
+	          git.git_config_add_file_ondisk(config, path_join(arena, git_dir, "config"),
+	                                         GIT_CONFIG_LEVEL_LOCAL, NULL, false) == 0;
+	git.git_config_free(config);
+	struct error absent;
 	struct text rules;
-	if (git.git_repository_new(&ignore->repository) != 0 ||
-	    git.git_repository_set_workdir(ignore->repository, ignore->top, false) != 0)
-		return false;
-	return !git_dir ||
-	       !file_read(arena, path_join(arena, git_dir, "info/exclude"), EXCLUDE_MAX, &rules,
-	                  &ignored) ||
-	       git.git_ignore_add_rule(ignore->repository, rules.data) == 0;
+	const char *exclude = path_join(arena, git_dir, "info/exclude");
+	return ok && (!file_read(arena, exclude, EXCLUDE_MAX, &rules, &absent) ||
+	              git.git_ignore_add_rule(repository, rules.data) == 0);
 }
 
+/*
+ * libgit2 cannot open every repository, and a plain folder is none. One that exists only in memory
+ * reads the same files, and serves for all.
+ */
 struct ignore *ignore_open(struct arena *arena, const char *top, const char *git_dir,
                            struct error *err)
 {
@@ -53,12 +56,11 @@ struct ignore *ignore_open(struct arena *arena, const char *top, const char *git
 	struct ignore *ignore = arena_alloc(arena, sizeof(*ignore));
 	ignore->top = top;
 	arena_defer(arena, close_repository, ignore);
-	bool opened =
-		git_dir && git.git_repository_open_ext(&ignore->repository, top,
-	                                               GIT_REPOSITORY_OPEN_NO_SEARCH, NULL) == 0;
 	/* If the rules cannot be read at all, going on would store what they are meant to hide. */
 	int covered;
-	if ((opened || open_stand_in(arena, ignore, git_dir)) &&
+	if (git.git_repository_new(&ignore->repository) == 0 &&
+	    git.git_repository_set_workdir(ignore->repository, top, false) == 0 &&
+	    (!git_dir || add_local_rules(arena, ignore->repository, git_dir)) &&
 	    git.git_ignore_path_is_ignored(&covered, ignore->repository, ".gitignore") == 0)
 		return ignore;
 	const git_error *cause = git.git_error_last();

@@ -123,6 +123,20 @@ def test_ignore_rules_from_above_the_folder_hold(world, options):
     assert indexed(world, top / "d") == {"c"}
 
 
+@pytest.mark.parametrize("scope", ["--global", "--local"])
+def test_the_user_s_own_ignore_list_holds(world, scope):
+    write(world.folder, {"list": "a\n", "project/a": "x", "project/b": "x"})
+    world.git("config", scope, "core.excludesFile", world.folder / "list")
+    assert indexed(world, world.project) == {"b"}
+
+
+def test_a_linked_worktree_has_its_repository_s_ignore_rules(world):
+    world.git("commit", "--allow-empty", "-m", "start")
+    world.git("worktree", "add", "../linked")
+    write(world.folder, {"project/.git/info/exclude": "a\n", "linked/a": "x", "linked/b": "x"})
+    assert indexed(world, world.folder / "linked") == {"b"}
+
+
 def test_an_ignored_folder_is_indexed_when_asked_for_by_name(world):
     write(world.project, {".gitignore": "vendor/\n", "vendor/lib/a": "x"})
     assert indexed(world, world.project / "vendor/lib") == {"a"}
