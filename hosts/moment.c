@@ -113,6 +113,12 @@ void moment_add_patch_lines(struct buf *patch, char sign, struct text lines)
 	}
 }
 
+void moment_add_replacement(struct buf *patch, const cJSON *edit)
+{
+	moment_add_patch_lines(patch, '-', json_text(edit, "old_string"));
+	moment_add_patch_lines(patch, '+', json_text(edit, "new_string"));
+}
+
 void moment_add_step(struct buf *plan, struct text status, const char *id, struct text step)
 {
 	static const char *const closed[] = {"completed", "done", "cancelled", "deleted", NULL};

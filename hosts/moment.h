@@ -64,6 +64,7 @@ struct moment {
 	const char *tool_name;
 	struct text url; /* that a web tool fetches */
 	struct text patch;
+	const struct moment *next; /* of the next file, if one call edited several */
 	struct text output;      /* or the error */
 	const char *output_file; /* where the host saved the whole of an output that it cut */
 	size_t file_trailer; /* bytes at the end of that file that are ours, not the command's */
@@ -112,5 +113,7 @@ void moment_measure(struct moment *moment, int64_t whole, int64_t part);
 struct text moment_content(struct arena *arena, const cJSON *value);
 /* Adds lines to a patch, each after the sign. */
 void moment_add_patch_lines(struct buf *patch, char sign, struct text lines);
+/* Likewise the "old_string" and "new_string" of an edit. */
+void moment_add_replacement(struct buf *patch, const cJSON *edit);
 /* Adds a step to a plan. `status` is the host's word for it, and `id` may be NULL. */
 void moment_add_step(struct buf *plan, struct text status, const char *id, struct text step);

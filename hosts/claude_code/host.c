@@ -2,6 +2,7 @@
 #include "hosts/host.h"
 
 #include "hosts/claude_code/append.h"
+#include "hosts/claude_shape.h"
 
 #include <inttypes.h>
 
@@ -11,24 +12,6 @@ enum {
 	MCP_WHOLE = 50000,
 	PREVIEW = 2300,
 	FAILURE_WHOLE = 10040
-};
-
-static const struct event_name events[] = {
-	{"SessionStart", MOMENT_START},
-	{"SubagentStart", MOMENT_SUBAGENT_START},
-	{"UserPromptSubmit", MOMENT_PROMPT},
-	{"PreToolUse", MOMENT_BEFORE_TOOL},
-	{"PostToolUse", MOMENT_AFTER_TOOL},
-	{"PostToolUseFailure", MOMENT_AFTER_TOOL},
-	{"PreCompact", MOMENT_COMPACTING},
-	{"PostCompact", MOMENT_COMPACTED},
-	{"Stop", MOMENT_REPLY},
-	{"SessionEnd", MOMENT_END},
-	{"PermissionRequest", MOMENT_NONE},
-	{"PostToolBatch", MOMENT_NONE},
-	{"SubagentStop", MOMENT_NONE},
-	{"Notification", MOMENT_NONE},
-	{0},
 };
 
 static const struct tool_name tools[] = {
@@ -51,12 +34,6 @@ static const struct tool_name tools[] = {
 	{0},
 };
 
-static void add_replacement(struct buf *patch, const cJSON *edit)
-{
-	moment_add_patch_lines(patch, '-', json_text(edit, "old_string"));
-	moment_add_patch_lines(patch, '+', json_text(edit, "new_string"));
-}
-
 static struct text patch_of(struct arena *arena, const cJSON *input, const cJSON *response)
 {
 	struct buf patch = {.arena = arena};
@@ -75,10 +52,10 @@ static struct text patch_of(struct arena *arena, const cJSON *input, const cJSON
 	}
 	if (patch.len)
 		return buf_text(&patch);
-	add_replacement(&patch, input);
+	moment_add_replacement(&patch, input);
 	const cJSON *edits = json_get(input, "edits");
 	cJSON_ArrayForEach (part, edits)
-		add_replacement(&patch, part);
+		moment_add_replacement(&patch, part);
 	moment_add_patch_lines(&patch, '+', json_text(input, "content"));
 	moment_add_patch_lines(&patch, '+', json_text(input, "new_source"));
 	return buf_text(&patch);
@@ -172,15 +149,10 @@ static void read_tool(struct arena *arena, struct moment *moment)
 {
 	const cJSON *input = json_get(moment->payload, "tool_input");
 	const cJSON *response = json_get(moment->payload, "tool_response");
-	moment->call = json_text(moment->payload, "tool_use_id");
-	moment_name_tool(arena, moment, tools, "mcp__", json_string(moment->payload, "tool_name"),
-	                 input);
-	if (moment->kind == MOMENT_BEFORE_TOOL || moment->tool == TOOL_OURS)
-		return;
 	if (moment->tool == TOOL_PLAN)
 		read_plan(arena, moment, input, response);
 
-	if (text_is(text_of(moment->event), "PostToolUseFailure"))
+	if (claude_shape_is_failure(moment))
 		read_failure(moment);
 	else if (moment->tool == TOOL_SHELL)
 		read_shell(arena, moment, response);
@@ -211,41 +183,10 @@ static void read_tool(struct arena *arena, struct moment *moment)
 static bool read_moment(struct arena *arena, const char *event, struct moment *moment,
                         struct error *err)
 {
-	const cJSON *payload = moment->payload;
-	const char *named = json_string(payload, "hook_event_name");
-	if (!moment_name_event(moment, events, named ? named : event, err))
+	if (!claude_shape_read(arena, tools, event, moment, err))
 		return false;
-	moment->session = json_string(payload, "session_id");
-	moment->cwd = json_string(payload, "cwd");
-	moment->call = json_text(payload, "prompt_id");
-	moment->mode = json_string(payload, "permission_mode");
-	moment->by_subagent = json_string(payload, "agent_id");
-	if (!moment->session)
-		return error_set(err, "the payload of %s has no session_id", moment->event);
-
-	struct text source = json_text(payload, "source");
-	switch (moment->kind) {
-	case MOMENT_START:
-		moment->cause = text_is(source, "compact")  ? START_COMPACT
-		                : text_is(source, "resume") ? START_RESUME
-		                                            : START_NEW;
-		break;
-	case MOMENT_PROMPT:
-		moment->subject = json_text(payload, "prompt");
-		break;
-	case MOMENT_REPLY:
-		moment->subject = json_text(payload, "last_assistant_message");
-		break;
-	case MOMENT_COMPACTED:
-		moment->subject = json_text(payload, "compact_summary");
-		break;
-	case MOMENT_BEFORE_TOOL:
-	case MOMENT_AFTER_TOOL:
+	if (moment->kind == MOMENT_AFTER_TOOL && moment->tool != TOOL_OURS)
 		read_tool(arena, moment);
-		break;
-	default:
-		break;
-	}
 	return true;
 }
 
@@ -253,10 +194,7 @@ static void write_answer(const struct moment *moment, const struct answer *answe
 {
 	if (answer->context.len == 0 && answer->output.len == 0 && answer->command.len == 0)
 		return;
-	cJSON *specific = json_add_object(reply, "hookSpecificOutput");
-	json_add_string(specific, "hookEventName", moment->event);
-	if (answer->context.len)
-		json_add_text(specific, "additionalContext", answer->context);
+	cJSON *specific = claude_shape_specific(moment, answer, reply);
 	if (answer->command.len) {
 		cJSON *input = json_add_copy(specific, "updatedInput",
 		                             json_get(moment->payload, "tool_input"));

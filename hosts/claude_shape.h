@@ -1,0 +1,19 @@
+/* The payloads and replies that Claude Code defined, as far as other hosts have taken them over. */
+#pragma once
+
+#include "hosts/host.h"
+
+/* Reads all but what a tool gave: the event, the session, the subject, and which tool it is. */
+bool claude_shape_read(struct arena *arena, const struct tool_name *tools, const char *event,
+                       struct moment *moment, struct error *err);
+/* Whether the event is the one for a tool that failed. */
+bool claude_shape_is_failure(const struct moment *moment);
+/* Whether an MCP result's blocks are all text, so that a digest in their place hides nothing. */
+bool claude_shape_is_text(const cJSON *blocks);
+
+/* Adds the context and the refusal, and gives `hookSpecificOutput`. */
+cJSON *claude_shape_specific(const struct moment *moment, const struct answer *answer,
+                             cJSON *reply);
+/* The whole reply, for a host that shows a stopping hook's reason in place of the tool's output. */
+void claude_shape_answer_by_stopping(const struct moment *moment, const struct answer *answer,
+                                     cJSON *reply);

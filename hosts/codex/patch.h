@@ -1,0 +1,10 @@
+/* The input of the tool `apply_patch`, which may change several files in one call. */
+#pragma once
+
+#include "hosts/moment.h"
+
+/*
+ * Gives an edit's moment the path and `patch` of the first file, and a `next` moment like it for
+ * each further file. A file that is moved goes by its new name. Paths start from `cwd`.
+ */
+void codex_read_patch(struct arena *arena, struct moment *moment, struct text source);
