@@ -44,7 +44,12 @@ static bool capture(struct hook *hook, struct error *err)
 		return true;
 	if (moment->kind == MOMENT_COMPACTING || moment->kind == MOMENT_COMPACTED)
 		return capture_compaction(hook, err);
-	return !event_is_logged(hook->arena, moment) || result_capture(hook, err);
+	bool ok = !event_is_logged(hook->arena, moment) || result_capture(hook, err);
+	while (ok && moment->next) {
+		hook->moment = *moment->next;
+		ok = result_capture(hook, err);
+	}
+	return ok;
 }
 
 int main(int argc, char **argv)

@@ -55,6 +55,8 @@ bool activation_is_on_path(struct activation *activation, const char *name);
 const char *activation_program(struct activation *activation, const char *name);
 /* Adds the "command" and "args" that start our server. */
 void activation_server(struct activation *activation, cJSON *entry);
+/* An array of the only tools that may be approved in advance, each after the host's prefix. */
+cJSON *activation_read_only_tools(struct activation *activation, const char *prefix);
 
 void activation_own_file(struct activation *activation, const char *path, struct text content);
 /* Adds ACTIVATION_MARK to the object as its "description". */

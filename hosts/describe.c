@@ -71,6 +71,16 @@ void activation_server(struct activation *activation, cJSON *entry)
 	}
 }
 
+cJSON *activation_read_only_tools(struct activation *activation, const char *prefix)
+{
+	static const char *const tools[] = {"ctx_search", "ctx_read", "ctx_resume", "ctx_stats"};
+	cJSON *names = json_new_array(activation->arena);
+	for (size_t i = 0; i < COUNT(tools); i++)
+		json_add_string(names, NULL,
+		                arena_printf(activation->arena, "%s%s", prefix, tools[i]));
+	return names;
+}
+
 static struct activation_file *file_at(struct activation *activation, const char *path)
 {
 	list_each (file, &activation->files) {

@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 
-static const char *const file_labels[] = {"*** Update File: ", "*** Add File: ",
-                                          "*** Delete File: "};
+static const char *const file_labels[] = {
+	"*** Update File: ", "*** Add File: ", "*** Delete File: "};
 
 static struct text after(struct text line, const char *label)
 {

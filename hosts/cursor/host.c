@@ -101,7 +101,9 @@ static bool read_moment(struct arena *arena, const char *event, struct moment *m
 	/* The user's hooks run in Cursor's own folder, which says nothing of the project. */
 	moment->cwd = json_string(payload, "cwd");
 	if (!moment->cwd)
-		moment->cwd = json_as_text(cJSON_GetArrayItem(json_get(payload, "workspace_roots"), 0)).data;
+		moment->cwd =
+			json_as_text(cJSON_GetArrayItem(json_get(payload, "workspace_roots"), 0))
+				.data;
 	if (text_of(moment->cwd).len == 0)
 		moment->kind = MOMENT_NONE;
 
