@@ -9,6 +9,15 @@
 
 static const char *const states[] = {[HIT_CHANGED] = "changed", [HIT_GONE] = "deleted"};
 
+/* The end of a path says most, and the start of anything else. */
+static const char *shorten(struct arena *arena, const char *name)
+{
+	struct text text = text_of(name);
+	if (name[0] == '/' && text.len > SOURCE_SHOWN && !text_contains(text, " "))
+		text = text_of(arena_printf(arena, "…%s", text_tail(text, SOURCE_SHOWN - 4).data));
+	return printer_one_line(arena, text, SOURCE_SHOWN).data;
+}
+
 void hits_print(struct printer *printer, const struct hit *hit)
 {
 	struct arena *arena = printer->out.arena;
@@ -17,6 +26,8 @@ void hits_print(struct printer *printer, const struct hit *hit)
 		cJSON *record = json_new_object(arena);
 		json_add_string(record, "ref", ref.text);
 		json_add_string(record, "source", hit->source);
+		if (hit->path)
+			json_add_string(record, "path", hit->path);
 		json_add_string(record, "kind", hit->kind);
 		json_add_int(record, "line", hit->line);
 		json_add_text(record, "snippet", hit->snippet);
@@ -30,8 +41,9 @@ void hits_print(struct printer *printer, const struct hit *hit)
 	}
 	const char *source = hit->quotes_source ? hit->kind : hit->source;
 	printer_printf(printer, COLOUR_NOTE, "%s", ref.text);
-	printer_printf(printer, COLOUR_BOLD, " %s",
-	               printer_one_line(arena, text_of(source), SOURCE_SHOWN).data);
+	printer_printf(printer, COLOUR_BOLD, " %s", shorten(arena, source));
+	if (hit->path)
+		printer_printf(printer, COLOUR_NONE, " %s", shorten(arena, hit->path));
 	printer_printf(printer, COLOUR_FAINT, " (line %" PRId64 ", %s)", hit->line,
 	               clock_age(arena, hit->time));
 	if (hit->state != HIT_CURRENT)

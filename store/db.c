@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 
+#include <pthread.h>
 #include <string.h>
 
 static void note_failure(struct db *db)
@@ -41,8 +42,16 @@ static int wait_for_lock(void *db, int tries)
 	return tries < ((struct db *)db)->patience;
 }
 
+/* Counting memory takes a lock at each allocation, and nothing of ours asks for the count. */
+static void configure(void)
+{
+	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 bool db_open(struct arena *arena, const char *path, int flags, struct db *db, struct error *err)
 {
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	pthread_once(&once, configure);
 	*db = (struct db){.arena = arena, .path = path, .patience = DB_PATIENCE};
 	if (sqlite3_open_v2(path, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK)
 		sqlite3_busy_handler(db->sqlite, wait_for_lock, db);

@@ -18,6 +18,13 @@ static const char *const markdown_endings[] = {"md", "markdown", "mdx", "mdc", "
 static const char *const prose_endings[] = {"rst",  "adoc", "org", "tex",
                                             "html", "htm",  "log", NULL};
 
+bool document_is_labelled(struct text source, struct text path)
+{
+	bool above = text_equals(source, text_slice(path, 0, source.len)) &&
+	             (source.len == path.len || path.data[source.len] == '/');
+	return source.len && !above;
+}
+
 static void add_name(struct buf *name, struct text label)
 {
 	size_t start = label.len;
@@ -56,10 +63,9 @@ static void describe(struct batch_reader *reader, struct row *row)
 		add_name(&reader->name,
 		         texts_head(&arena, reader->db, row_int(row, 5), PASSAGE_SIZE));
 	if (role == DOCUMENT_ITEM) {
-		add_name(&reader->name, row_text(row, 6));
-		if (!text_ends_with(row_text(row, 7), row_string(&arena, row, 6)) ||
-		    !row_text(row, 6).len)
-			add_name(&reader->name, row_text(row, 7));
+		if (document_is_labelled(row_text(row, 6), row_text(row, 7)))
+			add_name(&reader->name, row_text(row, 6));
+		add_name(&reader->name, row_text(row, 7));
 		reader->passages.markdown = reader->titled;
 		if (kind == ITEM_FILE)
 			judge_file(reader, &arena, row_string(&arena, row, 7));

@@ -19,6 +19,9 @@ enum document_role {
 	DOCUMENT_ITEM,
 };
 
+/* False if an item's source is just its path, or the folder in which that was found. */
+bool document_is_labelled(struct text source, struct text path);
+
 struct batch_passage {
 	int64_t document;
 	int64_t number; /* within the document */

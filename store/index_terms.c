@@ -1,6 +1,7 @@
 #include "store/index_terms.h"
 
 #include "base/hash.h"
+#include "store/passages.h"
 #include "store/spelling.h"
 #include "store/tokenizer.h"
 
@@ -8,8 +9,8 @@
 #include <string.h>
 
 /* A word in a heading, or in a name that is being defined, counts as this many. */
-#define TITLE_WEIGHT 3
-#define LENGTH_POWER 0.7
+#define TITLE_WEIGHT 5
+#define LENGTH_POWER 0.9
 /* Column 1 is one mention among this many words, and each doubling is so many columns on. */
 #define LONGEST 400.0
 #define COLUMNS_PER_DOUBLING 3.0
@@ -18,14 +19,14 @@
 /* Of words that the tokenizer remembers. */
 #define MEMORY_MAX ((size_t)6 << 20)
 
-static const char defining_words[] = "def class function fn func struct interface enum trait type";
-
 struct tally {
 	uint32_t passage; /* the last that had the term */
 	uint32_t weight;
 	uint32_t shape; /* 0 if it has a digit */
-	bool defines;
+
 	bool spelled;
+	uint8_t len;
+	char text[18]; /* the term, if it fits: fetching it from the tokenizer is slow */
 };
 
 struct index_terms {
@@ -52,31 +53,24 @@ static const token_list *split(struct index_terms *terms, struct text text)
 	const token_list *tokens = tokenizer_split(terms->tokenizer, text);
 	while (terms->tallies.len < tokenizer_term_count(terms->tokenizer)) {
 		struct text term = tokenizer_term(terms->tokenizer, (uint32_t)terms->tallies.len);
-		struct tally tally = {.shape = (uint32_t)hash_text(term, 0)};
+		struct tally tally = {.shape = (uint32_t)hash_text(term, 0),
+		                      .len = (uint8_t)term.len};
+		memcpy(tally.text, term.data, MIN(term.len, sizeof(tally.text)));
 		for (size_t i = 0; i < term.len; i++)
 			tally.shape = ascii_is_digit(term.data[i]) ? 0 : tally.shape;
 		list_push(terms->arena, &terms->tallies, tally);
 	}
+	list_each (token, tokens)
+		__builtin_prefetch(&terms->tallies.items[token->term]);
 	return tokens;
 }
 
 static void start_passage(struct index_terms *terms)
 {
-	if (tokenizer_trim(terms->tokenizer, MEMORY_MAX) || terms->tallies.len == 0) {
+	if (tokenizer_trim(terms->tokenizer, MEMORY_MAX))
 		terms->tallies.len = 0;
-		const token_list *tokens = split(terms, TEXT(defining_words));
-		list_each (token, tokens)
-			terms->tallies.items[token->term].defines = true;
-	}
 	terms->passage++;
 	terms->present.len = 0;
-}
-
-/* Whether the word after a defining word goes on as a definition does, and not as prose. */
-static bool opens_definition(struct text after)
-{
-	after = text_from(after, text_starts_with(after, " "));
-	return after.len && strchr("(:{<=", after.data[0]);
 }
 
 /* Gives the passage's length. */
@@ -84,7 +78,8 @@ static int64_t count_terms(struct index_terms *terms, struct passage_parts parts
                            struct buf *spellings)
 {
 	int64_t length = 0;
-	uint32_t name_start = UINT32_MAX;
+	uint32_t word = UINT32_MAX;
+	uint32_t weight = 1;
 	const token_list *tokens = split(terms, parts.text);
 	list_each (token, tokens) {
 		struct tally *tally = &terms->tallies.items[token->term];
@@ -103,12 +98,14 @@ static int64_t count_terms(struct index_terms *terms, struct passage_parts parts
 		}
 		if (token->start < parts.context)
 			continue;
-		bool named = token->start == name_start &&
-		             opens_definition(text_from(parts.text, token->end));
-		tally->weight += named || token->start < parts.title ? TITLE_WEIGHT : 1;
+		if (token->start != word) {
+			word = token->start;
+			bool title =
+				word < parts.title || passage_defines(parts.text, word, token->end);
+			weight = title ? TITLE_WEIGHT : 1;
+		}
+		tally->weight += weight;
 		length += token_takes_place(token);
-		if (tally->defines && token->role == TOKEN_WORD && token->start != name_start)
-			name_start = token->end + 1;
 	}
 	return length;
 }
@@ -128,7 +125,9 @@ struct passage_terms index_terms_add(struct index_terms *terms, struct passage_p
 			result.shape += tally->shape;
 		}
 		struct buf *words = &terms->columns[MIN(column, TERM_COLUMNS - 1)];
-		struct text text = tokenizer_term(terms->tokenizer, *term);
+		struct text text = tally->len <= sizeof(tally->text)
+		                           ? (struct text){tally->text, tally->len}
+		                           : tokenizer_term(terms->tokenizer, *term);
 		char *end = buf_reserve(words, text.len + 1);
 		memcpy(end, text.data, text.len);
 		end[text.len] = ' ';

@@ -3,6 +3,12 @@
 #include <string.h>
 
 #define FENCE_MIN 3
+/* As far as "static const struct point *" reaches. */
+#define TYPE_MAX 40
+
+static const char *const defining_words[] = {"def",   "class",  "function",  "fn",
+                                             "func",  "struct", "interface", "enum",
+                                             "trait", "type",   NULL};
 
 static size_t count_leading(struct text text, char c)
 {
@@ -108,6 +114,34 @@ void passages_add_headings(const struct passages *passages, struct buf *out)
 			        (struct text){passages->headings[i], passages->heading_lens[i]});
 		}
 	}
+}
+
+/* In C and its kin, a type at the very start of a line leads up to a function's name. */
+static bool follows_type(struct text text, size_t start)
+{
+	size_t at = start;
+	while (at && start - at < TYPE_MAX &&
+	       (ascii_is_alnum(text.data[at - 1]) || text.data[at - 1] == '_' ||
+	        text.data[at - 1] == ' ' || text.data[at - 1] == '*'))
+		at--;
+	return (at == 0 || text.data[at - 1] == '\n') && ascii_is_lower(text.data[at]);
+}
+
+bool passage_defines(struct text text, size_t start, size_t end)
+{
+	size_t next = end + (end < text.len && text.data[end] == ' ');
+	if (start < 2 || next >= text.len ||
+	    (text.data[start - 1] != ' ' && text.data[start - 1] != '*'))
+		return false;
+	char c = text.data[next];
+	if (c != '(' && c != ':' && c != '{' && c != '<' && c != '=')
+		return false;
+	size_t word = start - 1;
+	while (word && ascii_is_lower(text.data[word - 1]))
+		word--;
+	return (text.data[end] == '(' && follows_type(text, start)) ||
+	       (text.data[start - 1] == ' ' &&
+	        text_lookup(text_slice(text, word, start - 1), defining_words) >= 0);
 }
 
 bool passage_looks_like_code(struct text text)

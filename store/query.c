@@ -1,6 +1,7 @@
 #include "store/query.h"
 
 #include "store/passages.h"
+#include "store/query_languages.txt.h"
 #include "store/query_stop_words.txt.h"
 
 #include <string.h>
@@ -8,7 +9,9 @@
 /* More than the most terms ever take. */
 #define QUERY_MAX ((size_t)4096)
 /* Of "dataframe" in a search for "data frame". */
-#define JOIN_WEIGHT 0.5
+#define JOIN_WEIGHT 0.1
+/* People say which language they mean, but code seldom names its own. */
+#define LANGUAGE_WEIGHT 0.2
 #define LITERALS_MAX 8
 
 struct parser {
@@ -18,12 +21,11 @@ struct parser {
 	bool keeps_stop_words;
 };
 
-static bool is_stop_word(struct text word)
+static bool is_listed(struct text list, struct text word)
 {
-	struct text rest = TEXT(QUERY_STOP_WORDS_TXT);
-	for (struct text line; text_split(&rest, '\n', &line);)
-		for (struct text stop; text_split(&line, ' ', &stop);)
-			if (stop.len == word.len && text_find_folded(stop, word) == 0)
+	for (struct text line; text_split(&list, '\n', &line);)
+		for (struct text listed; text_split(&line, ' ', &listed);)
+			if (listed.len == word.len && text_find_folded(listed, word) == 0)
 				return true;
 	return false;
 }
@@ -36,21 +38,26 @@ static bool is_in_code(struct text text, const struct token *token)
 	        !ascii_is_space(text.data[token->end + 1]));
 }
 
-/* Gives the term's bit, or 0 if there is no room. */
+/* Gives the term's bit, or 0 for a stop word or if there is no room. */
 static uint64_t add_term(struct parser *parser, struct query_term term)
 {
 	struct query *query = parser->query;
 	for (size_t i = 0; i < query->count; i++) {
 		if (query->terms[i].number == term.number) {
-			query->terms[i].siblings &= term.siblings;
-			return query_bit(i);
+			struct query_term *known = &query->terms[i];
+			if (!term.stop) {
+				known->siblings = known->stop ? term.siblings
+				                              : known->siblings & term.siblings;
+				known->stop = false;
+			}
+			return term.stop ? 0 : query_bit(i);
 		}
 	}
-	if (query->count == QUERY_TERMS_MAX)
+	if (query->count >= (term.stop ? QUERY_TERMS_MAX / 2 : QUERY_TERMS_MAX))
 		return 0;
 	term.text = arena_text(parser->arena, tokenizer_term(parser->tokenizer, term.number));
-	query->terms[query->count] = term;
-	return query_bit(query->count++);
+	query->terms[query->count++] = term;
+	return term.stop ? 0 : query_bit(query->count - 1);
 }
 
 /* The term of a token that takes a place. A character that is in a pair has none. */
@@ -70,9 +77,11 @@ static uint64_t add_token(struct parser *parser, struct text text, const token_l
 		term.siblings = UINT64_MAX;
 	} else {
 		term.word = text_slice(text, token->start, token->end);
-		if (!parser->keeps_stop_words && is_stop_word(term.word) &&
-		    !is_in_code(text, token))
-			return 0;
+		bool plain = !is_in_code(text, token);
+		term.stop = plain && !parser->keeps_stop_words &&
+		            is_listed(TEXT(QUERY_STOP_WORDS_TXT), term.word);
+		if (plain && is_listed(TEXT(QUERY_LANGUAGES_TXT), term.word))
+			term.weight = LANGUAGE_WEIGHT;
 	}
 	return add_term(parser, term);
 }
@@ -123,8 +132,9 @@ static void add_joins(struct parser *parser)
 	for (size_t i = 1, count = query->count; i < count; i++) {
 		struct text first = query->terms[i - 1].word;
 		struct text second = query->terms[i].word;
-		if (!first.len || !second.len || query->terms[i - 1].siblings ||
-		    query->terms[i].siblings || first.data + first.len + 1 != second.data)
+		if (!first.len || !second.len || query->terms[i - 1].stop || query->terms[i].stop ||
+		    query->terms[i - 1].siblings || query->terms[i].siblings ||
+		    first.data + first.len + 1 != second.data)
 			continue;
 		const char *join = arena_printf(parser->arena, "%.*s_%.*s", TEXT_ARGS(first),
 		                                TEXT_ARGS(second));
@@ -132,7 +142,8 @@ static void add_joins(struct parser *parser)
 		if (tokens->len && tokens->items[tokens->len - 1].role == TOKEN_WHOLE)
 			add_term(parser,
 			         (struct query_term){.number = tokens->items[tokens->len - 1].term,
-			                             .weight = JOIN_WEIGHT});
+			                             .weight = JOIN_WEIGHT,
+			                             .join = true});
 	}
 }
 
@@ -165,12 +176,21 @@ static struct text tidy(struct arena *arena, struct text text)
 	return buf_text(&plain);
 }
 
+size_t query_count_sought(const struct query *query)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < query->count; i++)
+		count += !query->terms[i].stop && !query->terms[i].join;
+	return count;
+}
+
 struct query *query_parse(struct arena *arena, struct tokenizer *tokenizer, struct text text)
 {
 	struct parser parser = {arena, tokenizer, arena_alloc(arena, sizeof(struct query)), false};
 	text = tidy(arena, text_head(text, QUERY_MAX));
 	add_stretches(&parser, text);
-	if (parser.query->count == 0 || (parser.query->phrases.len && !parser.query->required)) {
+	if (query_count_sought(parser.query) == 0 ||
+	    (parser.query->phrases.len && !parser.query->required)) {
 		parser.keeps_stop_words = true;
 		add_stretches(&parser, text);
 	}

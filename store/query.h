@@ -1,8 +1,8 @@
 /*
  * Queries. Any text is one: double quotes make a phrase, and nothing else is syntax.
  *
- * A passage matches if it has every phrase and at least one term. Stop words are
- * no terms, unless there is nothing else.
+ * A passage matches if it has every phrase and at least one term. A stop word
+ * makes no match, unless there is nothing else.
  */
 #pragma once
 
@@ -17,6 +17,8 @@ struct query_term {
 	struct text word;  /* as typed, if it may be corrected */
 	uint64_t siblings; /* the parts of its identifier: it counts only with all of them */
 	double weight;
+	bool join; /* of two words that were typed apart */
+	bool stop; /* a stop word: it is not looked up, and only tells the best matches apart */
 };
 
 struct query_phrase {
@@ -32,6 +34,8 @@ struct query {
 };
 
 struct query *query_parse(struct arena *arena, struct tokenizer *tokenizer, struct text text);
+/* The terms that are neither stop words nor joins. */
+size_t query_count_sought(const struct query *query);
 
 static inline uint64_t query_bit(size_t term)
 {

@@ -64,6 +64,7 @@ static struct hit hit_of(struct arena *arena, struct ranking *ranking, struct co
 	const struct quote *quote = ranking_quote(ranking, contender);
 	struct hit hit = contender->document->hit;
 	hit.source = keep(arena, hit.source);
+	hit.path = keep(arena, hit.path);
 	hit.session = keep(arena, hit.session);
 	hit.host = keep(arena, hit.host);
 	hit.line = contender->line + quote->lines_before;

@@ -42,6 +42,7 @@ struct hit {
 	bool is_item;
 	const char *kind;   /* of the event or item */
 	const char *source; /* a label, command or path, or else the event's kind */
+	const char *path;   /* of a file or page, if its source is something else */
 	bool quotes_source; /* the snippet is that very command or path */
 	int64_t line;       /* of the snippet's start, and of its first match */
 	struct text snippet;

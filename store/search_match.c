@@ -18,6 +18,8 @@
 /* Of a word that was not typed as it stands. */
 #define CORRECTION_WEIGHT 0.7
 #define CORRECTIONS_MAX 4
+/* Of a stop word, beside the average of the other terms. */
+#define STOP_WEIGHT 0.15
 
 struct finder {
 	struct arena *arena;
@@ -133,6 +135,8 @@ static int64_t oldest_of(const struct postings *postings)
 static void weigh_terms(struct finder *finder, struct index_size size)
 {
 	double passages = (double)size.passages;
+	double sum = 0;
+	double counted = 0;
 	int64_t newest = db_value(&finder->store->db, SQL_NEWEST_PASSAGE, DB_NO_ARGS);
 	for (size_t i = 0; i < finder->query->count; i++) {
 		struct postings *postings = &finder->matches->postings[i];
@@ -141,8 +145,15 @@ static void weigh_terms(struct finder *finder, struct index_size size)
 			found *= MAX(passages / (double)MAX(newest - oldest_of(postings), 1), 1);
 		found = MIN(found, passages);
 		postings->idf = finder->query->terms[i].weight *
-		                pow(log(1 + (passages - found + 0.5) / (found + 0.5)), 1);
+		                log(1 + (passages - found + 0.5) / (found + 0.5));
+		if (!finder->query->terms[i].stop && found > 0) {
+			sum += postings->idf;
+			counted++;
+		}
 	}
+	for (size_t i = 0; i < finder->query->count; i++)
+		if (finder->query->terms[i].stop)
+			finder->matches->postings[i].idf = STOP_WEIGHT * sum / MAX(counted, 1);
 	for (int column = 0; column < TERM_COLUMNS; column++) {
 		double count = index_terms_count(column, (double)size.words / passages);
 		finder->matches->saturation[column] =
@@ -181,8 +192,8 @@ static void complete_common(struct finder *finder)
 	uint64_t typed_rare = 0;
 	for (size_t i = 0; i < finder->query->count; i++) {
 		struct postings *postings = &finder->matches->postings[i];
-		typed_rare |= finder->query->terms[i].weight >= CORRECTION_WEIGHT &&
-		              postings->list.len && !postings->common;
+		typed_rare |=
+			!finder->query->terms[i].join && postings->list.len && !postings->common;
 		finder->matches->capped |= postings->common;
 		if (postings->common && room)
 			read_postings(finder,
@@ -261,14 +272,14 @@ struct matches *match_find(struct arena *arena, struct store *store, struct quer
 {
 	struct index_size size = index_size(store);
 	struct finder finder = {arena, store, query, arena_alloc(arena, sizeof(struct matches)), 0};
-	size_t typed = 0;
-	for (size_t i = 0; i < query->count; i++)
-		typed += query->terms[i].weight == 1;
+	size_t typed = query_count_sought(query);
 	if (typed == 0 || size.passages <= 0)
 		return finder.matches;
 	finder.room = exhaustive ? SIZE_MAX : MAX(POSTINGS_MAX / typed, POSTINGS_MIN);
 	finder.room = MIN(finder.room, (size_t)size.passages);
 	for (size_t i = 0, tries = 0; i < query->count; i++) {
+		if (query->terms[i].stop)
+			continue;
 		finder.matches->postings[i] = read_term(&finder, query->terms[i].text);
 		if (!finder.matches->postings[i].list.len && query->terms[i].word.len &&
 		    !(query->required & query_bit(i)) && tries++ < CORRECTIONS_MAX)

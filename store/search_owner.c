@@ -58,7 +58,11 @@ static void name_item(struct arena *arena, struct row *owner, const struct names
 {
 	size_t kind = MIN((size_t)row_int(owner, 1), COUNT(item_kinds) - 1);
 	document->hit.kind = item_kinds[kind];
-	document->hit.source = arena_string(arena, names->source.len ? names->source : names->path);
+	document->hit.source =
+		arena_string(arena, document_is_labelled(names->source, names->path) ? names->source
+	                                                                             : names->path);
+	if (names->path.len && !text_is(names->path, document->hit.source))
+		document->hit.path = arena_string(arena, names->path);
 	document->is_output = kind == ITEM_OUTPUT;
 	document->file = kind == ITEM_FILE ? arena_string(arena, names->path) : NULL;
 	document->version = row_int(owner, 6);

@@ -1,6 +1,7 @@
 #include "store/search_quote.h"
 
 #include "base/hash.h"
+#include "store/passages.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,6 +29,7 @@ struct quoter {
 	size_t known;
 	LIST(struct mention) mentions;
 	LIST(uint32_t) words;
+	const token_list *tokens;
 };
 
 struct quoter *quoter_new(struct arena *arena, struct tokenizer *tokenizer,
@@ -48,6 +50,7 @@ struct quoter *quoter_new(struct arena *arena, struct tokenizer *tokenizer,
 static void find_mentions(struct quoter *quoter, struct text text)
 {
 	const token_list *tokens = tokenizer_split(quoter->tokenizer, text);
+	quoter->tokens = tokens;
 	quoter->mentions.len = quoter->words.len = 0;
 	size_t places = 0;
 	list_each (token, tokens) {
@@ -88,7 +91,7 @@ static double closeness_of(const struct quoter *quoter)
 		if (first->term == second->term || first->place == second->place)
 			continue;
 		size_t distance = second->place - first->place + (second->term < first->term);
-		double near = pow((double)distance, -0.5);
+		double near = 1 / sqrt((double)distance);
 		nearest[first->term] = MAX(nearest[first->term], near);
 		nearest[second->term] = MAX(nearest[second->term], near);
 	}
@@ -96,6 +99,26 @@ static double closeness_of(const struct quoter *quoter)
 	for (size_t i = 0; i < quoter->query->count; i++)
 		closeness += nearest[i] * quoter->matches->postings[i].idf;
 	return closeness;
+}
+
+static double share_named(const struct quoter *quoter, struct text text)
+{
+	double most = 0;
+	double parts = 0;
+	double asked = 0;
+	list_each (token, quoter->tokens) {
+		if (token->role == TOKEN_PIECE)
+			continue;
+		bool sought = token->term < quoter->known && quoter->terms[token->term];
+		parts += token->role != TOKEN_WHOLE;
+		asked = sought && token->role == TOKEN_WHOLE ? parts : asked + sought;
+		if (token->role == TOKEN_PART)
+			continue;
+		if (asked > most * parts && passage_defines(text, token->start, token->end))
+			most = asked / parts;
+		parts = asked = 0;
+	}
+	return most;
 }
 
 static size_t line_end(struct text text, size_t at)
@@ -112,6 +135,8 @@ static size_t best_start(const struct quoter *quoter, struct text text, size_t l
 	size_t best = 0;
 	double best_worth = 0;
 	list_each (first, &quoter->mentions) {
+		if (quoter->query->terms[first->term].stop && !first->in_phrase)
+			continue;
 		size_t reach = first->start + SNIPPET_SIZE - LEAD_SIZE;
 		size_t newline = line_end(text_slice(text, 0, reach), first->start);
 		uint64_t on_line = 0;
@@ -189,6 +214,9 @@ struct quote quoter_read(struct quoter *quoter, struct text text)
 			return quote;
 	quote.has_phrases = true;
 	quote.closeness = closeness_of(quoter);
+	quote.named = share_named(quoter, text);
+	list_each (mention, &quoter->mentions)
+		quote.terms |= query_bit(mention->term);
 	size_t literal_end = TEXT_NOT_FOUND;
 	list_each (literal, &query->literals) {
 		size_t at = text_find_folded(text, *literal);

@@ -6,6 +6,8 @@
 struct quote {
 	bool has_phrases;
 	double closeness; /* in units of idf */
+	double named;     /* the largest share of a defined name's words that the query has */
+	uint64_t terms;   /* that it has, stop words too */
 	double literals;  /* the share of the query's literals that stand there */
 	struct text snippet;
 	int64_t lines_before;

@@ -15,14 +15,19 @@
 
 #define CLOSENESS_WEIGHT 0.3
 #define LITERAL_BONUS 0.3
+#define NAME_BONUS 0.2
 /* For a document's passages after its best, so that one long log does not fill the page. */
 #define REPEAT_FACTOR 0.85
 /* For each step of nearness: enough to decide among equals. */
 #define NEARNESS_BONUS 0.04
 /* The share of a term's score that an event lends to the next, and to the one before. */
-#define LENT_FORWARD 0.6
+#define LENT_FORWARD 0.7
 #define LENT_BACK 0.4
-#define LENT_FURTHER 0.7
+#define LENT_FURTHER 0.9
+/* What is lent counts as far as it exceeds this share of the event's own score for the term. */
+#define OWN_SHARE 0.5
+/* How many of the very best bring their neighbours in. */
+#define INVITING_MAX 12
 /* A timeline has no order of merit, so it drops what has less of the query than this. */
 #define TIMELINE_SHARE 0.4
 
@@ -224,7 +229,7 @@ static void meet_neighbours(struct ranking *ranking)
 		struct neighbours neighbours = owner_neighbours(ranking->db, contender->document);
 		double share = 1;
 		for (size_t n = 0; n < NEIGHBOURS; n++, share *= LENT_FURTHER) {
-			bool may_join = i < MIN(first, (size_t)12);
+			bool may_join = i < MIN(first, INVITING_MAX);
 			meet(ranking, contender, neighbours.before[n], share * LENT_FORWARD,
 			     may_join);
 			meet(ranking, contender, neighbours.after[n], share * LENT_BACK, may_join);
@@ -235,12 +240,16 @@ static void meet_neighbours(struct ranking *ranking)
 static void score_again(struct ranking *ranking, struct contender *contender)
 {
 	const struct quote *quote = ranking_quote(ranking, contender);
-	for (size_t i = 0; contender->borrowed && i < ranking->query->count; i++) {
+	for (size_t i = 0; i < ranking->query->count; i++) {
 		double own = match_term_score(ranking->matches, contender->match, i);
-		contender->score += MAX(contender->borrowed[i] - 1 * own, 0);
+		if (contender->borrowed)
+			contender->score += MAX(contender->borrowed[i] - OWN_SHARE * own, 0);
+		if (ranking->query->terms[i].stop && quote->terms & query_bit(i))
+			contender->score += ranking->matches->postings[i].idf;
 	}
 	contender->score += CLOSENESS_WEIGHT * quote->closeness;
 	contender->score *= (1 + LITERAL_BONUS * quote->literals) *
+	                    (1 + NAME_BONUS * quote->named) *
 	                    (1 + NEARNESS_BONUS * contender->document->nearness);
 }
 

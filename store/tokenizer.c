@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "store/stems.h"
+#include "store/tokenizer_table.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,17 +15,13 @@
 /* A run with more changes between letters and digits is a hash, and has no parts. */
 #define CHANGES_MAX 3
 #define ROLE_BITS 3
-#define FIRST_SLOTS 1024
+#define ROLE_MASK ((1U << ROLE_BITS) - 1)
+#define QUEUE_SIZE 48
 
-/* A map from short texts to rows of numbers. A record is its count, key length, numbers and key. */
-struct table {
-	struct slot {
-		uint32_t hash;
-		uint32_t record; /* its offset, plus 1 */
-	} * slots;
-	size_t capacity;
-	size_t used;
-	LIST(uint32_t) records;
+struct word {
+	uint32_t start;
+	uint32_t end;
+	uint32_t hash;
 };
 
 struct tokenizer {
@@ -34,6 +31,8 @@ struct tokenizer {
 	struct table terms; /* to their numbers */
 	LIST(uint32_t) term_records;
 	token_list tokens;
+	struct word queue[QUEUE_SIZE];
+	size_t waiting;
 };
 
 struct meanings {
@@ -57,68 +56,10 @@ static const int32_t unspaced[][2] = {
 	{0x20000, 0x3ffff}, /* rare Han */
 };
 
-static uint32_t record_count(const uint32_t *record)
-{
-	return record[0] & 0xffff;
-}
-
-static struct text record_key(const uint32_t *record)
-{
-	return (struct text){(const char *)(record + 1 + record_count(record)), record[0] >> 16};
-}
-
-static void table_resize(struct arena *arena, struct table *table, size_t capacity)
-{
-	struct slot *slots = arena_alloc(arena, capacity * sizeof(*slots));
-	for (size_t i = 0; table->used && i < table->capacity; i++) {
-		size_t at = table->slots[i].hash & (capacity - 1);
-		while (table->slots[i].record && slots[at].record)
-			at = (at + 1) & (capacity - 1);
-		if (table->slots[i].record)
-			slots[at] = table->slots[i];
-	}
-	arena_release(arena, table->slots);
-	table->slots = slots;
-	table->capacity = capacity;
-}
-
-static inline const uint32_t *table_find(const struct table *table, struct text key, uint32_t hash)
-{
-	for (size_t at = hash;; at++) {
-		struct slot slot = table->slots[at & (table->capacity - 1)];
-		if (!slot.record)
-			return NULL;
-		const uint32_t *record = &table->records.items[slot.record - 1];
-		if (slot.hash == hash && record_key(record).len == key.len &&
-		    memcmp(record_key(record).data, key.data, key.len) == 0)
-			return record;
-	}
-}
-
-static const uint32_t *table_add(struct arena *arena, struct table *table, struct text key,
-                                 uint32_t hash, const uint32_t *numbers, uint32_t count)
-{
-	if (++table->used * 2 > table->capacity)
-		table_resize(arena, table, table->capacity * 2);
-	size_t start = table->records.len;
-	list_push(arena, &table->records, (uint32_t)key.len << 16 | count);
-	for (size_t i = 0; i < count + (key.len + 3) / 4; i++)
-		list_push(arena, &table->records, i < count ? numbers[i] : 0);
-	memcpy(table->records.items + start + 1 + count, key.data, key.len);
-	size_t at = hash;
-	while (table->slots[at & (table->capacity - 1)].record)
-		at++;
-	table->slots[at & (table->capacity - 1)] = (struct slot){hash, (uint32_t)start + 1};
-	return &table->records.items[start];
-}
-
 static void forget_all(struct tokenizer *tokenizer)
 {
-	struct table *tables[] = {&tokenizer->words, &tokenizer->terms};
-	for (size_t i = 0; i < COUNT(tables); i++) {
-		tables[i]->used = tables[i]->records.len = 0;
-		table_resize(tokenizer->arena, tables[i], MAX(tables[i]->capacity, FIRST_SLOTS));
-	}
+	table_clear(tokenizer->arena, &tokenizer->words);
+	table_clear(tokenizer->arena, &tokenizer->terms);
 	tokenizer->term_records.len = 0;
 }
 
@@ -228,9 +169,8 @@ static const uint32_t *learn(struct tokenizer *tokenizer, struct text word, uint
 }
 
 /* For a word that is one part. */
-static const uint32_t *look_up_part(struct tokenizer *tokenizer, struct text part)
+static const uint32_t *look_up_part(struct tokenizer *tokenizer, struct text part, uint32_t hash)
 {
-	uint32_t hash = (uint32_t)hash_text(part, 0);
 	const uint32_t *record = table_find(&tokenizer->words, part, hash);
 	if (record)
 		return record;
@@ -260,17 +200,18 @@ static const uint32_t *look_up_new(struct tokenizer *tokenizer, struct text word
 	struct text parts[WORD_MAX];
 	size_t count = find_parts(word, parts);
 	if (count == 1 && parts[0].len == word.len)
-		return look_up_part(tokenizer, word);
+		return look_up_part(tokenizer, word, hash);
 	struct meanings meanings;
 	meanings.count = 0;
 	for (size_t i = 0; i < count; i++) {
+		uint32_t part_hash = (uint32_t)hash_text(parts[i], 0);
 		if (!is_one_part(parts[i])) {
 			add_stem(tokenizer, parts[i], TOKEN_PART, &meanings);
 			continue;
 		}
-		const uint32_t *part = look_up_part(tokenizer, parts[i]);
+		const uint32_t *part = look_up_part(tokenizer, parts[i], part_hash);
 		for (uint32_t n = 1; n <= record_count(part); n++) {
-			bool piece = (part[n] & ((1 << ROLE_BITS) - 1)) == TOKEN_PIECE;
+			bool piece = (part[n] & ROLE_MASK) == TOKEN_PIECE;
 			enum token_role role = count > 1 ? TOKEN_PART : TOKEN_WORD;
 			add_meaning(&meanings, part[n] >> ROLE_BITS, piece ? TOKEN_PIECE : role);
 		}
@@ -289,17 +230,36 @@ static inline void add_token(struct tokenizer *tokenizer, struct token token)
 		list_push(tokenizer->arena, tokens, token);
 }
 
-static void add_word(struct tokenizer *tokenizer, struct text text, size_t start, size_t end)
+static void add_word(struct tokenizer *tokenizer, struct text text, struct word word)
 {
-	struct text word = {text.data + start, end - start};
-	uint32_t hash = (uint32_t)hash_text(word, 0);
-	const uint32_t *record = table_find(&tokenizer->words, word, hash);
+	struct text key = {text.data + word.start, word.end - word.start};
+	const uint32_t *record = table_find(&tokenizer->words, key, word.hash);
 	if (!record)
-		record = look_up_new(tokenizer, word, hash);
+		record = look_up_new(tokenizer, key, word.hash);
 	for (uint32_t i = 1; i <= record_count(record); i++)
-		add_token(tokenizer,
-		          (struct token){record[i] >> ROLE_BITS, record[i] & ((1 << ROLE_BITS) - 1),
-		                         (uint32_t)start, (uint32_t)end});
+		add_token(tokenizer, (struct token){record[i] >> ROLE_BITS, record[i] & ROLE_MASK,
+		                                    word.start, word.end});
+}
+
+static void add_waiting_words(struct tokenizer *tokenizer, struct text text)
+{
+	const struct table *table = &tokenizer->words;
+	for (size_t i = 0; i < tokenizer->waiting; i++)
+		table_prefetch_record(table, tokenizer->queue[i].hash);
+	for (size_t i = 0; i < tokenizer->waiting; i++)
+		add_word(tokenizer, text, tokenizer->queue[i]);
+	tokenizer->waiting = 0;
+}
+
+/* Words wait in a queue while the memory that they need is fetched. */
+static void queue_word(struct tokenizer *tokenizer, struct text text, size_t start, size_t end)
+{
+	uint32_t hash = (uint32_t)hash_text((struct text){text.data + start, end - start}, 0);
+	table_prefetch_slot(&tokenizer->words, hash);
+	tokenizer->queue[tokenizer->waiting++] =
+		(struct word){(uint32_t)start, (uint32_t)end, hash};
+	if (tokenizer->waiting == QUEUE_SIZE)
+		add_waiting_words(tokenizer, text);
 }
 
 /* For a character beyond ASCII. */
@@ -385,12 +345,14 @@ const token_list *tokenizer_split(struct tokenizer *tokenizer, struct text text)
 		if (script == SCRIPT_NONE) {
 			at += len;
 		} else if (script == SCRIPT_UNSPACED) {
+			add_waiting_words(tokenizer, text);
 			at = add_characters(tokenizer, text, at);
 		} else {
 			size_t end = word_end(text, at);
-			add_word(tokenizer, text, at, end);
+			queue_word(tokenizer, text, at, end);
 			at = end;
 		}
 	}
+	add_waiting_words(tokenizer, text);
 	return &tokenizer->tokens;
 }
