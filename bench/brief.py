@@ -53,9 +53,11 @@ def main() -> None:
     new = {"session_id": "new@ROUND@"}
     cases = [
         ("the brief", b"Last request", brief, bench.payload("SessionStart", source="resume")),
-        ("a new session", b"previous", brief, bench.payload("SessionStart", source="startup", **new)),
-        ("an error seen before", b"Seen before", capture, failure(bench, "make", "fixed_t", **new)),
+        ("a new session", b"previous", brief,
+         bench.payload("SessionStart", source="startup", **new)),
         ("a new error", b"", capture, failure(bench, "make", "new@ROUND@_t")),
+        ("an error seen before, after a drain", b"Seen before", capture,
+         failure(bench, "make", "fixed_t", **new)),
     ]
     print("| Hook | Median | Of an empty process |\n|---|---|---|")
     for name, expected, argv, payload in cases:

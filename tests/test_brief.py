@@ -23,7 +23,8 @@ def edited(world):
 
 
 def todos(world, *steps, **fields):
-    world.tool("TodoWrite", {"todos": [{"content": c, "status": s} for c, s in steps]}, {}, **fields)
+    steps = [{"content": content, "status": status} for content, status in steps]
+    world.tool("TodoWrite", {"todos": steps}, {}, **fields)
 
 
 def test_it_holds_the_working_state(world):
