@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <limits.h>
+#include <poll.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -190,7 +191,8 @@ const char *process_sibling(struct arena *arena, const char *name)
 	return path_join(arena, path_parent(arena, own_path(arena)), name);
 }
 
-bool process_start_detached(const char *const *argv, struct error *err)
+/* `output` becomes its standard output, unless it is -1. */
+static bool start_sibling(const char *const *argv, int output, struct error *err)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
@@ -199,6 +201,8 @@ bool process_start_detached(const char *const *argv, struct error *err)
 	/* A host waits until every copy of the pipes that it gave us is closed. */
 	for (int fd = 0; fd <= STDERR_FILENO; fd++)
 		posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
+	if (output >= 0)
+		posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
 #ifdef __APPLE__
 	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_CLOEXEC_DEFAULT);
 #else
@@ -216,6 +220,26 @@ bool process_start_detached(const char *const *argv, struct error *err)
 	posix_spawnattr_destroy(&attributes);
 	arena_free(&arena);
 	return !failure;
+}
+
+bool process_start_detached(const char *const *argv, struct error *err)
+{
+	return start_sibling(argv, -1, err);
+}
+
+bool process_ask_sibling(const char *const *argv, int64_t patience, struct buf *out,
+                         struct error *err)
+{
+	int ends[2];
+	if (!file_pipe(ends, err))
+		return false;
+	bool started = start_sibling(argv, ends[1], err);
+	file_close(&ends[1]);
+	if (started &&
+	    poll(&(struct pollfd){.fd = ends[0], .events = POLLIN}, 1, (int)patience) > 0)
+		file_read_some(ends[0], PIPE_BUF * 8, out);
+	file_close(&ends[0]);
+	return started;
 }
 
 const char *process_variable(struct arena *arena, const char *name)

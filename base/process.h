@@ -1,7 +1,7 @@
 /* Other processes: who they are, and starting our own programs in the background. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/buf.h"
 
 /* One process for all time: an id is reused, but not with the same start. */
 struct process {
@@ -21,6 +21,10 @@ int process_watch(struct process process);
 const char *process_sibling(struct arena *arena, const char *name);
 /* Starts the sibling argv[0] in a session of its own, with no descriptor of ours. */
 bool process_start_detached(const char *const *argv, struct error *err);
+/* Likewise, and adds what it prints with its first write to `out`, if that comes within `patience`
+ * ms. */
+bool process_ask_sibling(const char *const *argv, int64_t patience, struct buf *out,
+                         struct error *err);
 
 /* The trimmed value of an environment variable, or NULL if it is unset or blank. */
 const char *process_variable(struct arena *arena, const char *name);

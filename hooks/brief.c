@@ -87,6 +87,27 @@ static bool add_brief(struct hook *hook, struct buf *context, struct error *err)
 	return ok || err->kind == ERROR_MISSING;
 }
 
+/* `own` is false for a subagent, which gets the guidance alone. */
+static bool answer_with_context(struct hook *hook, bool own, struct error *err)
+{
+	struct buf context = {.arena = hook->arena};
+	if (hook->settings.guidance)
+		buf_add(&context, TEXT(GUIDANCE_TXT));
+	size_t guidance = context.len;
+	bool ok = true;
+	if (own && hook->moment.cause == START_NEW)
+		ok = !hook->settings.previous_session || add_previous(hook, &context, err);
+	else if (own && hook->settings.brief)
+		ok = add_brief(hook, &context, err);
+	if (!ok) {
+		root_log_error(hook->root, "ctx-brief", err->message);
+		context.len = guidance;
+	}
+	hook->answer.context = text_trim(buf_text(&context));
+	return hook_note_usage(hook, "guidance", guidance, err) &&
+	       hook_note_usage(hook, "brief", context.len - guidance, err);
+}
+
 static bool brief(struct hook *hook, struct error *err)
 {
 	const struct moment *moment = &hook->moment;
@@ -105,23 +126,24 @@ static bool brief(struct hook *hook, struct error *err)
 	if (compacted && !recall_claim_brief(hook))
 		return true;
 
-	struct buf context = {.arena = hook->arena};
-	if (hook->settings.guidance)
-		buf_add(&context, TEXT(GUIDANCE_TXT));
-	size_t guidance = context.len;
-	bool ok = true;
-	if (own && moment->cause == START_NEW)
-		ok = !hook->settings.previous_session || add_previous(hook, &context, err);
-	else if (own && hook->settings.brief)
-		ok = add_brief(hook, &context, err);
-	if (!ok) {
+	if (!recall_notice_compaction(hook, err))
 		hook_log_fault(err->message);
-		context.len = guidance;
-	}
-	hook->answer.context = text_trim(buf_text(&context));
-	return (!compacted || hook_log_compaction(hook, err)) &&
-	       hook_note_usage(hook, "guidance", guidance, err) &&
-	       hook_note_usage(hook, "brief", context.len - guidance, err);
+	return answer_with_context(hook, own, err) &&
+	       (!compacted || hook_log_compaction(hook, err));
+}
+
+static int give_late_brief(char **operands)
+{
+	struct arena arena = {0};
+	struct hook hook = {.arena = &arena, .root = operands[0], .moment.cause = START_COMPACT};
+	struct error err;
+	if (session_load(&arena, hook.root, operands[1], operands[2], &hook.session) &&
+	    (!settings_load(&arena, hook.root, hook.session.project.key, &hook.settings, &err) ||
+	     !answer_with_context(&hook, true, &err)))
+		root_log_error(hook.root, "ctx-brief", err.message);
+	file_write_fd(STDOUT_FILENO, hook.answer.context);
+	arena_free(&arena);
+	return 0;
 }
 
 static int look_up(char **operands)
@@ -150,5 +172,7 @@ int main(int argc, char **argv)
 {
 	if (argc == 2 + RECALL_OPERANDS && text_is(text_of(argv[1]), RECALL_OPTION))
 		return look_up(argv + 2);
+	if (argc == 2 + RECALL_LATE_OPERANDS && text_is(text_of(argv[1]), RECALL_LATE_OPTION))
+		return give_late_brief(argv + 2);
 	return argc ? hook_main("ctx-brief", argv, brief) : 0;
 }

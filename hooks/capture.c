@@ -1,6 +1,7 @@
 /* ctx-capture: runs after anything happened. */
 #include "hooks/hook.h"
 
+#include "hooks/recall.h"
 #include "hooks/result.h"
 #include "ingest/event.h"
 #include "retention/schedule.h"
@@ -42,6 +43,8 @@ static bool capture(struct hook *hook, struct error *err)
 		return end_session(hook, err);
 	if (!hook->settings.enabled)
 		return true;
+	if (!recall_notice_compaction(hook, err))
+		hook_log_fault(err->message);
 	if (moment->kind == MOMENT_COMPACTING || moment->kind == MOMENT_COMPACTED)
 		return capture_compaction(hook, err);
 	bool ok = !event_is_logged(hook->arena, moment) || result_capture(hook, err);
@@ -49,7 +52,7 @@ static bool capture(struct hook *hook, struct error *err)
 		hook->moment = *moment->next;
 		ok = result_capture(hook, err);
 	}
-	return ok;
+	return ok && recall_late_brief(hook, err);
 }
 
 int main(int argc, char **argv)

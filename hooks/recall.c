@@ -1,24 +1,28 @@
 #include "hooks/recall.h"
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "hooks/nudge.txt.h"
 
 #include <inttypes.h>
-#include <poll.h>
-#include <spawn.h>
-#include <unistd.h>
-
-extern char **environ;
 
 /* In a session's state: when the brief was given, and the hashes of errors that got a note. */
 #define BRIEFED "briefed"
 #define NOTED "noted"
 #define NOTED_KEPT 64
+/* Whether a late brief is owed, the sign of the last compaction, and a count of bulky outputs. */
+#define OWED "owed"
+#define SIGN "sign"
+#define UNFOLDED "unfolded"
 /* Copies of one event come together. No compaction is this quick. */
 #define SAME_EVENT (5 * SECOND_MS)
 /* The look-up takes a few milliseconds. This is reached only on a machine that is overloaded. */
 #define LOOK_UP_PATIENCE 500
-#define NOTE_MAX 1024
+/* The brief may have a journal to drain first. */
+#define BRIEF_PATIENCE (5 * SECOND_MS)
+enum {
+	NUDGE_EVERY = 10,
+	NUDGE_EVERY_MOST = 100
+};
 
 bool recall_claim_brief(struct hook *hook)
 {
@@ -46,44 +50,80 @@ bool recall_go_on(struct hook *hook, struct error *err)
 	return session_unlock(session, err);
 }
 
-/* The sibling keeps none of the host's pipes, so nobody waits for it if we do not. */
-static bool start_look_up(struct hook *hook, const struct event *event, int output)
+static void add_context(struct hook *hook, struct text text)
 {
-	const struct session *session = &hook->session;
-	const char *argv[] = {process_sibling(hook->arena, "ctx-brief"),
-	                      RECALL_OPTION,
-	                      hook->root,
-	                      session->project.key,
-	                      session->host,
-	                      session->id,
-	                      arena_printf(hook->arena, "%" PRId64, event->ref),
-	                      arena_printf(hook->arena, "%" PRId64, event->error_key),
-	                      NULL};
-	posix_spawn_file_actions_t actions;
-	pid_t child;
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-	posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-	int failure = posix_spawn(&child, argv[0], &actions, NULL, (char *const *)argv, environ);
-	posix_spawn_file_actions_destroy(&actions);
-	return !failure;
+	struct buf context = {.arena = hook->arena};
+	buf_add(&context, hook->answer.context);
+	buf_end_line(&context);
+	buf_add(&context, text);
+	hook->answer.context = text_trim(buf_text(&context));
 }
 
-static bool look_up(struct hook *hook, const struct event *event, struct buf *note,
-                    struct error *err)
+bool recall_notice_compaction(struct hook *hook, struct error *err)
 {
-	int ends[2];
-	if (!file_pipe(ends, err))
+	const struct moment *moment = &hook->moment;
+	struct session *session = &hook->session;
+	bool starts = moment->kind == MOMENT_START;
+	bool signalled = moment->kind == MOMENT_COMPACTED && !moment->compaction.len;
+	if (!hook->host->late_brief || moment->by_subagent ||
+	    (!starts && !signalled &&
+	     (!moment->compaction.len || session_recalls(session, SIGN, moment->compaction))))
+		return true;
+	if (!session_lock(session, err))
 		return false;
-	bool started = start_look_up(hook, event, ends[1]);
-	file_close(&ends[1]);
-	/* The note comes in one write, which a pipe keeps whole. */
-	struct pollfd answer = {.fd = ends[0], .events = POLLIN};
-	if (started && poll(&answer, 1, LOOK_UP_PATIENCE) > 0)
-		file_read_some(ends[0], NOTE_MAX, note);
-	file_close(&ends[0]);
-	return started || error_set(err, "cannot start ctx-brief; run `context-mode install`");
+	bool fresh = signalled || !session_recalls(session, SIGN, moment->compaction);
+	if (moment->compaction.len)
+		session_remember(session, SIGN, moment->compaction, 1);
+	/* A start brings its own brief, and what was compacted before it is no news. */
+	if (starts || fresh)
+		json_add_bool(session->state, OWED, !starts);
+	return session_unlock(session, err) &&
+	       (starts || !fresh || signalled || hook_log_compaction(hook, err));
+}
+
+bool recall_late_brief(struct hook *hook, struct error *err)
+{
+	const struct moment *moment = &hook->moment;
+	struct session *session = &hook->session;
+	if ((moment->kind != MOMENT_PROMPT && moment->kind != MOMENT_AFTER_TOOL) ||
+	    moment->by_subagent || !json_is_true(session->state, OWED))
+		return true;
+	if (!session_lock(session, err))
+		return false;
+	bool owed = json_is_true(session->state, OWED);
+	json_add_bool(session->state, OWED, false);
+	struct buf brief = {.arena = hook->arena};
+	const char *argv[] = {"ctx-brief",   RECALL_LATE_OPTION, hook->root,
+	                      session->host, session->id,        NULL};
+	hook_promise(hook);
+	if (!session_unlock(session, err) ||
+	    (owed && !process_ask_sibling(argv, BRIEF_PATIENCE, &brief, err)))
+		return false;
+	add_context(hook, buf_text(&brief));
+	return true;
+}
+
+bool recall_guidance(struct hook *hook, struct error *err)
+{
+	struct session *session = &hook->session;
+	int64_t every;
+	if (!hook->settings.nudge)
+		return true;
+	if (!text_to_int(
+		    text_of(process_variable(hook->arena, "CONTEXT_MODE_EXTERNAL_MCP_NUDGE_EVERY")),
+		    &every) ||
+	    every < 1 || every > NUDGE_EVERY_MOST)
+		every = NUDGE_EVERY;
+	if (!session_lock(session, err))
+		return false;
+	int64_t before = json_int(session->state, UNFOLDED, 0);
+	json_add_int(session->state, UNFOLDED, before + 1);
+	if (!session_unlock(session, err))
+		return false;
+	if (before % every)
+		return true;
+	add_context(hook, TEXT(NUDGE_TXT));
+	return hook_note_usage(hook, "guidance", TEXT(NUDGE_TXT).len, err);
 }
 
 bool recall_error(struct hook *hook, const struct event *event, struct error *err)
@@ -96,7 +136,16 @@ bool recall_error(struct hook *hook, const struct event *event, struct error *er
 	if (session_recalls(session, NOTED, key))
 		return true;
 	hook_promise(hook);
-	if (!look_up(hook, event, &note, err))
+	const char *argv[] = {"ctx-brief",
+	                      RECALL_OPTION,
+	                      hook->root,
+	                      session->project.key,
+	                      session->host,
+	                      session->id,
+	                      arena_printf(hook->arena, "%" PRId64, event->ref),
+	                      key.data,
+	                      NULL};
+	if (!process_ask_sibling(argv, LOOK_UP_PATIENCE, &note, err))
 		return false;
 	if (note.len == 0)
 		return true;
@@ -109,6 +158,6 @@ bool recall_error(struct hook *hook, const struct event *event, struct error *er
 		return false;
 	if (noted)
 		return true;
-	hook->answer.context = buf_text(&note);
+	add_context(hook, buf_text(&note));
 	return hook_note_usage(hook, "seen before", note.len, err);
 }

@@ -7,6 +7,8 @@
 
 /* Of an output that the host has cut and saved, as much as it would show of a failure. */
 #define UNFOLDED_MAX ((size_t)10000)
+/* An output that any digest would have halved. */
+#define MISSED_MIN ((int64_t)(2 * DIGEST_FAILURE_BUDGET))
 
 void result_announce_failure(struct hook *hook)
 {
@@ -60,7 +62,10 @@ bool result_capture(struct hook *hook, struct error *err)
 	if (!journal_append(&session->project, &record, err))
 		return false;
 	hook->answer.output = shown;
-	return (folded.len == 0 ||
+	bool missed = kind.len && !moment->replaceable && moment->offered >= MISSED_MIN &&
+	              record.item.ref;
+	return (!missed || recall_guidance(hook, err)) &&
+	       (folded.len == 0 ||
 	        fold_note(session, kind, record.item.ref, record.item.body.size, err)) &&
 	       recall_go_on(hook, err) && recall_error(hook, &record.event, err);
 }

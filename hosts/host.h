@@ -35,6 +35,9 @@ struct host {
 	void (*answer)(const struct moment *moment, const struct answer *answer, cJSON *reply);
 	/* Whether it enforces the rules in Claude Code's settings files. If not, ctx-guard does. */
 	bool obeys_rules;
+	/* No context begins after its compactions, so the next prompt or tool result carries the
+	 * brief. */
+	bool late_brief;
 
 	/*
 	 * For a host that cannot replace a failure's output: the command, changed so that its

@@ -50,6 +50,9 @@ struct moment {
 	struct text call;
 	bool by_subagent;
 	enum start_cause cause;
+	/* For a host with no event for it: a sign of the latest compaction, which differs for each.
+	 */
+	struct text compaction;
 
 	/*
 	 * The prompt, reply, command, path or plan; for other tools, their arguments. A plan of
@@ -65,8 +68,8 @@ struct moment {
 	struct text url; /* that a web tool fetches */
 	struct text patch;
 	const struct moment *next; /* of the next file, if one call edited several */
-	struct text output;      /* or the error */
-	const char *output_file; /* where the host saved the whole of an output that it cut */
+	struct text output;        /* or the error */
+	const char *output_file;   /* where the host saved the whole of an output that it cut */
 	size_t file_trailer; /* bytes at the end of that file that are ours, not the command's */
 	bool failed;
 	int64_t exit_code; /* EXIT_UNKNOWN unless the host says */

@@ -25,6 +25,8 @@ const struct setting settings_table[] = {
 	SETTING(brief, SETTING_SWITCH, true, "give the working state back after compaction"),
 	SETTING(previous_session, SETTING_SWITCH, true, "point a new session to the one before"),
 	SETTING(seen_before, SETTING_SWITCH, true, "say when an earlier session fixed an error"),
+	SETTING(nudge, SETTING_SWITCH, true,
+                "repeat a line of guidance where bulk cannot be folded"),
 	SETTING(fold, SETTING_SWITCH, true, "replace bulky logs by digests"),
 	SETTING(append, SETTING_SWITCH, true, "append to builds and tests, to fold their failures"),
 	SETTING(fold_always, SETTING_LIST, 0, "commands and tools to fold in any case"),

@@ -16,6 +16,7 @@ struct settings {
 	bool brief;
 	bool previous_session;
 	bool seen_before;
+	bool nudge;
 	bool fold;
 	bool append;
 	string_list fold_always;

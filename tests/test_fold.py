@@ -188,3 +188,12 @@ def test_a_command_that_also_runs_us_is_logged_without_its_output(world):
     world.command("context-mode show 000000000001 | head", "purged words")
     world.command("make && context-mode show 000000000001", "purged words")
     assert len(world.log()) == 1 and not world.holders("purged words")
+
+
+@pytest.mark.parametrize("every, expected", [("", [0, 10]), ("4", [0, 4, 8]), ("0", [0, 10])])
+def test_bulk_that_cannot_be_folded_gets_guidance_first_and_then_every_nth_time(
+        world, every, expected):
+    env = {"CONTEXT_MODE_EXTERNAL_MCP_NUDGE_EVERY": every}
+    replies = [world.command("make | cat", LOG, 2, env=env) for _ in range(12)]
+    assert [number for number, reply in enumerate(replies) if reply] == expected
+    assert "ctx_execute" in replies[0]["additionalContext"]
