@@ -68,6 +68,15 @@ static void add_usage(struct db *db, const struct record *record)
 		       DB_ARGS(db_int(bytes_get(usage->hits.data + at, 8)), db_int(record->time)));
 }
 
+/* An item from the past must not replace the one that has since taken its place. */
+static bool is_outdated(struct db *db, const struct record *record)
+{
+	const struct item *item = &record->item;
+	return record->imported && item->kind != ITEM_OUTPUT &&
+	       db_value(db, SQL_HAS_NEWER_ITEM,
+	                DB_ARGS(db_text(item->source), db_text(item->path), db_int(record->time)));
+}
+
 bool insert_record(struct store *store, const struct record *record)
 {
 	struct db *db = &store->db;
@@ -76,7 +85,8 @@ bool insert_record(struct store *store, const struct record *record)
 	/* An event that is known has had its output, though that may have expired since. */
 	if (kept.event.ref && db_value(db, SQL_HAS_EVENT, DB_ARGS(db_int(kept.event.ref))))
 		return false;
-	if (kept.item.ref && db_value(db, SQL_HAS_ITEM, DB_ARGS(db_int(kept.item.ref))))
+	if (kept.item.ref && (db_value(db, SQL_HAS_ITEM, DB_ARGS(db_int(kept.item.ref))) ||
+	                      is_outdated(db, &kept)))
 		kept.item.ref = 0;
 
 	int64_t session = kept.event.ref || kept.item.ref ? session_of(db, &kept) : 0;
@@ -87,6 +97,12 @@ bool insert_record(struct store *store, const struct record *record)
 	if (kept.usage.ref)
 		add_usage(db, &kept);
 	return kept.event.ref || kept.item.ref;
+}
+
+void insert_mark_captured(struct store *store, struct text host, struct text session)
+{
+	int64_t id = db_value(&store->db, SQL_FIND_SESSION, DB_ARGS(db_text(session), db_text(host)));
+	db_run(&store->db, SQL_MARK_CAPTURED, DB_ARGS(db_int(id)));
 }
 
 bool insert_commit(struct store *store, struct error *err)

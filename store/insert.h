@@ -9,5 +9,7 @@
  * were any. Call it inside a write transaction, and end that with insert_commit().
  */
 bool insert_record(struct store *store, const struct record *record);
+/* Notes that hooks saw a session that was copied here. */
+void insert_mark_captured(struct store *store, struct text host, struct text session);
 /* Drops the texts of replaced items, and commits. */
 bool insert_commit(struct store *store, struct error *err);

@@ -18,6 +18,9 @@ VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13);
 -- name: has_item
 SELECT 1 FROM items WHERE ref = ?1;
 
+-- name: has_newer_item
+SELECT 1 FROM items WHERE kind <> 0 AND source = ?1 AND path = ?2 AND time >= ?3;
+
 -- name: remove_replaced
 DELETE FROM items WHERE kind <> 0 AND source = ?1 AND path = ?2;
 

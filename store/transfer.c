@@ -190,8 +190,7 @@ static bool copy_all(struct db *from, struct store *to, bool salvage, struct err
 	pass_over(&walk);
 	for (struct row *row = db_query(from, SQL_CAPTURED_SESSIONS, DB_NO_ARGS);
 	     db_next(from, row);)
-		db_run(&to->db, SQL_KEEP_CAPTURED,
-		       DB_ARGS(db_text(row_text(row, 0)), db_text(row_text(row, 1))));
+		insert_mark_captured(to, row_text(row, 1), row_text(row, 0));
 	pass_over(&walk);
 	if (!db_check(from, err))
 		db_fail(&to->db, err);

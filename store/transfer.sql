@@ -26,6 +26,3 @@ SELECT kind, key, cutoff FROM tombstones;
 
 -- name: captured_sessions
 SELECT name, host FROM sessions WHERE captured;
-
--- name: keep_captured
-UPDATE sessions SET captured = 1 WHERE name = ?1 AND host = ?2;

@@ -1,0 +1,109 @@
+/*
+ * Transcripts: a host's own record of a past session, read as the moments that its hooks would
+ * have been told.
+ *
+ * hosts/NAME/transcripts.c defines NAME_transcripts. It rebuilds a tool call's hook payload from
+ * the lines and has the host's `read` take that, so tools are understood in one place. The caller
+ * fills in the first part of a `struct transcript`, and calls transcript_read_line() for each line
+ * and then transcript_end().
+ */
+#pragma once
+
+#include "hosts/host.h"
+
+struct transcript;
+
+/* A folder of a host's: `below` in the folder that `variable` names, or else in ~/`fallback`. */
+struct transcript_place {
+	const char *variable;
+	const char *fallback;
+	const char *below;
+};
+
+struct transcript_format {
+	const struct host *host;
+	struct transcript_place kept;   /* where the transcripts are */
+	const char *pattern;            /* for fnmatch(), of their paths */
+	struct transcript_place saved;  /* where the host saves outputs that it cut, if known */
+	struct transcript_place config; /* its settings, beside which the npm tool keeps its data */
+
+	/* Whether only this host writes such a line. NULL if it keeps a database instead. */
+	bool (*recognises)(const cJSON *line);
+	/* For a database: the tables that it is known by, and the query that gives the lines. */
+	const char *const *tables;
+	const char *query;
+
+	/* A line that holds none of these need not be parsed. NULL if every line must be. */
+	const char *const *signs;
+	void (*read)(struct transcript *transcript, const cJSON *line);
+};
+
+#define DECLARE_TRANSCRIPTS(name) extern const struct transcript_format name##_transcripts;
+EACH_TRANSCRIPTS(DECLARE_TRANSCRIPTS)
+
+/* Ends with NULL. */
+extern const struct transcript_format *const transcript_formats[];
+
+/* NULL if there is no such place. */
+const char *transcript_folder(struct arena *arena, const struct transcript_place *place);
+/* The format that a line is of, or NULL. */
+const struct transcript_format *transcript_recognise(const cJSON *line);
+bool transcript_wants(const struct transcript_format *format, struct text line);
+
+struct transcript {
+	struct arena *arena; /* lasts until the end */
+	const struct transcript_format *format;
+	const char *path;
+	/* The moment lasts for the call. Its `cwd` is where the session began, or NULL. */
+	void (*take)(void *taker, const struct moment *moment, int64_t time);
+	void *taker;
+
+	/* For formats. */
+	struct arena *scratch; /* of one line */
+	int64_t time;          /* of the last line that gave one; the caller sets a first guess */
+	bool by_subagent;
+	int64_t state; /* the format's own */
+
+	const char *session;
+	const char *cwd;
+	cJSON *calls; /* that wait for their result, by id */
+	struct buf turn;
+	struct buf reply;
+	int64_t reply_time;
+};
+
+void transcript_read_line(struct transcript *transcript, struct arena *scratch, const cJSON *line);
+void transcript_end(struct transcript *transcript);
+
+/* What follows is for formats. */
+
+/* Says whose the line is. Either may be NULL. A session keeps the first folder that it is given. */
+void transcript_enter(struct transcript *transcript, const char *session, const char *cwd);
+/* Takes an ISO 8601 string or milliseconds. Anything else leaves the time as it is. */
+void transcript_set_time(struct transcript *transcript, const cJSON *time);
+
+/* `id` tells equal texts apart, and is the same whenever the file is read. It may be empty. */
+void transcript_prompt(struct transcript *transcript, struct text id, struct text text, bool notice);
+/* Words of the agent's. They are its reply unless more, or a tool call, follow in this turn. */
+void transcript_say(struct transcript *transcript, struct text text);
+void transcript_end_turn(struct transcript *transcript);
+void transcript_compaction(struct transcript *transcript);
+void transcript_summary(struct transcript *transcript, struct text summary);
+
+/* Notes that a tool was called. */
+void transcript_call(struct transcript *transcript, const char *id, const cJSON *call);
+/* Gives that note back, once, for as long as the line lasts. NULL if there is none. */
+const cJSON *transcript_recall(struct transcript *transcript, const char *id);
+
+/* Adds a value to a payload without copying it. NULL adds nothing. */
+void transcript_link(cJSON *payload, const char *key, const cJSON *value);
+/* A payload for a tool's end, with the names that Claude Code and those like it use. */
+cJSON *transcript_payload(struct transcript *transcript, const cJSON *name, const cJSON *input);
+/* Has the host read a payload. False if it makes nothing of it. */
+bool transcript_moment(struct transcript *transcript, const char *event, const cJSON *payload,
+                       struct moment *moment);
+/* Passes a moment on, as one of this session with this call id. */
+void transcript_give(struct transcript *transcript, struct text id, struct moment *moment);
+/* Both of these. */
+void transcript_tool(struct transcript *transcript, struct text id, const char *event,
+                     const cJSON *payload);

@@ -1,0 +1,55 @@
+/*
+ * Import: hosts' transcripts, the npm tool's databases and our exports, into their projects.
+ *
+ * Refs are derived from what is read, so that reading it again adds nothing. What cannot be read
+ * is noted and passed over. Only a store that cannot be written ends the import.
+ */
+#pragma once
+
+#include "hosts/transcript.h"
+#include "store/record.h"
+
+/* What was added to one project. */
+struct import_tally {
+	struct project project;
+	bool disabled;
+	int64_t sessions;
+	int64_t events;
+	int64_t items;
+	int64_t bytes;
+};
+
+/* A file that was not read, or not all of it. */
+struct import_skip {
+	const char *path;
+	const char *reason;
+};
+
+struct import_file {
+	const char *path;
+	int64_t size;
+	const struct transcript_format *found_for; /* the host in whose folder it is, or NULL */
+};
+
+struct import {
+	struct arena *arena;
+	const struct project *here; /* takes exports, and named files that record no folder */
+	string_list paths;          /* absolute; none for wherever the hosts keep their data */
+	void (*progress)(void *watcher, int64_t done, int64_t total, const char *path);
+	void *watcher;
+
+	/* The result. */
+	LIST(struct import_file) files;
+	LIST(struct import_tally *) tallies;
+	LIST(struct import_skip) skips;
+	int64_t files_read;
+	int64_t bytes;    /* of all files */
+	int64_t captured; /* sessions left out, since hooks have logged them */
+	int64_t purged;   /* likewise, since they were purged */
+};
+
+bool import_run(struct import *import, struct error *err);
+
+/* Fills in `files`, with transcripts before databases. A path that does not exist is an error. */
+bool import_find(struct import *import, struct error *err);
+void import_skip(struct import *import, const char *path, const char *reason);

@@ -1,0 +1,14 @@
+#include "ops/transfer.h"
+
+#include "ingest/export.h"
+#include "store/drain.h"
+
+static const struct param params[] = {{0}};
+
+static bool run(struct call *call, struct error *err)
+{
+	struct store *store = call_store(call, err);
+	return store && drain_all(store, err) && export_write(store, call->printer, err);
+}
+
+const struct op op_export = {params, run, .slow = true};
