@@ -13,6 +13,8 @@
 /* People say which language they mean, but code seldom names its own. */
 #define LANGUAGE_WEIGHT 0.2
 #define LITERALS_MAX 8
+/* Each join costs a look-up, and a longer query has enough to go by. */
+#define JOINED_MAX 4
 
 struct parser {
 	struct arena *arena;
@@ -187,6 +189,7 @@ size_t query_count_sought(const struct query *query)
 struct query *query_parse(struct arena *arena, struct tokenizer *tokenizer, struct text text)
 {
 	struct parser parser = {arena, tokenizer, arena_alloc(arena, sizeof(struct query)), false};
+	tokenizer_seek(tokenizer, &(text_list){0});
 	text = tidy(arena, text_head(text, QUERY_MAX));
 	add_stretches(&parser, text);
 	if (query_count_sought(parser.query) == 0 ||
@@ -194,7 +197,8 @@ struct query *query_parse(struct arena *arena, struct tokenizer *tokenizer, stru
 		parser.keeps_stop_words = true;
 		add_stretches(&parser, text);
 	}
-	add_joins(&parser);
+	if (query_count_sought(parser.query) <= JOINED_MAX)
+		add_joins(&parser);
 	add_literals(&parser, text);
 	return parser.query;
 }

@@ -13,6 +13,8 @@
 #define POSTINGS_MAX 48000
 /* but a term with no more passages than this is never common. */
 #define POSTINGS_MIN 8000
+/* Nor is any term in an index of no more passages than this: some 80 MB. */
+#define SMALL_INDEX 48000
 /* How many passages of the rarest terms are looked up among the older ones of a common term. */
 #define RARE_POSTINGS 2000
 /* Of a word that was not typed as it stands. */
@@ -26,7 +28,8 @@ struct finder {
 	struct store *store;
 	struct query *query;
 	struct matches *matches;
-	size_t room; /* for each term */
+	size_t room;     /* for each term */
+	bool exhaustive; /* that is enough for any */
 };
 
 static int64_t passage_of(int64_t posting)
@@ -39,21 +42,34 @@ static size_t column_of(int64_t posting)
 	return MIN((size_t)posting & ((1 << COLUMN_BITS) - 1), TERM_COLUMNS - 1);
 }
 
-static void take(const Fts5ExtensionApi *api, Fts5Context *row, sqlite3_context *result, int count,
-                 sqlite3_value **values)
+/* Keeps the row, until there is no more room. */
+static int keep_row(const Fts5ExtensionApi *api, Fts5Context *row, void *context)
 {
-	(void)count;
-	(void)values;
-	struct searcher *searcher = api->xUserData(row);
+	struct searcher *searcher = context;
+	if (searcher->room == 0)
+		return SQLITE_DONE;
 	Fts5PhraseIter columns;
 	int column = 0;
 	api->xPhraseFirstColumn(row, 0, &columns, &column);
-	if (searcher->room) {
-		int_list *list = &searcher->filling->list;
-		list->items[list->len++] =
-			(int64_t)((uint64_t)api->xRowid(row) << COLUMN_BITS) | MAX(column, 0);
-	}
-	sqlite3_result_int(result, searcher->room-- == 0);
+	int_list *list = &searcher->filling->list;
+	list->items[list->len++] =
+		(int64_t)((uint64_t)api->xRowid(row) << COLUMN_BITS) | MAX(column, 0);
+	searcher->room--;
+	return SQLITE_OK;
+}
+
+/* take(words) keeps one row. take(words, 1) keeps all rows at once, which is faster. */
+static void take(const Fts5ExtensionApi *api, Fts5Context *row, sqlite3_context *result, int all,
+                 sqlite3_value **values)
+{
+	(void)values;
+	void *searcher = api->xUserData(row);
+	int status =
+		all ? api->xQueryPhrase(row, 0, searcher, keep_row) : keep_row(api, row, searcher);
+	if (status == SQLITE_OK || status == SQLITE_DONE)
+		sqlite3_result_int(result, status == SQLITE_DONE);
+	else
+		sqlite3_result_error_code(result, status);
 }
 
 struct searcher *match_searcher(struct store *store)
@@ -75,6 +91,15 @@ struct searcher *match_searcher(struct store *store)
 	return store->searcher = searcher;
 }
 
+static void reverse(int_list *list)
+{
+	for (size_t i = 0; i < list->len / 2; i++) {
+		int64_t early = list->items[i];
+		list->items[i] = list->items[list->len - 1 - i];
+		list->items[list->len - 1 - i] = early;
+	}
+}
+
 /* Adds at most `room` postings of the expression's first term. True if there were more. */
 static bool read_postings(struct finder *finder, const char *expression, int64_t below, size_t room,
                           struct postings *postings)
@@ -84,8 +109,14 @@ static bool read_postings(struct finder *finder, const char *expression, int64_t
 	list->items = arena_resize(finder->arena, list->items, list->capacity * sizeof(int64_t));
 	finder->store->searcher->filling = postings;
 	finder->store->searcher->room = room;
-	bool more = db_value(&finder->store->db, SQL_POSTINGS,
-	                     DB_ARGS(db_string(expression), db_int(below)));
+	bool more = false;
+	if (below == INT64_MAX && finder->exhaustive) {
+		db_value(&finder->store->db, SQL_ALL_POSTINGS, DB_ARGS(db_string(expression)));
+		reverse(list);
+	} else {
+		more = db_value(&finder->store->db, SQL_NEWEST_POSTINGS,
+		                DB_ARGS(db_string(expression), db_int(below)));
+	}
 	list->capacity = list->len;
 	list->items = arena_resize(finder->arena, list->items, list->capacity * sizeof(int64_t));
 	return more;
@@ -271,12 +302,15 @@ struct matches *match_find(struct arena *arena, struct store *store, struct quer
                            bool exhaustive, correction_list *corrections)
 {
 	struct index_size size = index_size(store);
-	struct finder finder = {arena, store, query, arena_alloc(arena, sizeof(struct matches)), 0};
+	struct finder finder = {arena, store, query, arena_alloc(arena, sizeof(struct matches)),
+	                        0,     false};
 	size_t typed = query_count_sought(query);
 	if (typed == 0 || size.passages <= 0)
 		return finder.matches;
-	finder.room = exhaustive ? SIZE_MAX : MAX(POSTINGS_MAX / typed, POSTINGS_MIN);
-	finder.room = MIN(finder.room, (size_t)size.passages);
+	finder.room = MAX(POSTINGS_MAX / typed, POSTINGS_MIN);
+	finder.exhaustive = exhaustive || size.passages <= SMALL_INDEX;
+	if (finder.exhaustive)
+		finder.room = (size_t)size.passages;
 	for (size_t i = 0, tries = 0; i < query->count; i++) {
 		if (query->terms[i].stop)
 			continue;

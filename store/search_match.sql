@@ -2,8 +2,11 @@
 SELECT fts5(?1);
 
 -- take() keeps each row, and is true once it has had enough.
--- name: postings
+-- name: newest_postings
 SELECT 1 FROM words WHERE words MATCH ?1 AND rowid < ?2 AND take(words) ORDER BY rowid DESC;
+
+-- name: all_postings
+SELECT take(words, 1) FROM words WHERE words MATCH ?1 LIMIT 1;
 
 -- name: newest_passage
 SELECT max(id) FROM passages;

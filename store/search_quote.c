@@ -44,6 +44,13 @@ struct quoter *quoter_new(struct arena *arena, struct tokenizer *tokenizer,
 	quoter->terms = arena_alloc(arena, quoter->known);
 	for (size_t i = query->count; i-- > 0;)
 		quoter->terms[query->terms[i].number] = (unsigned char)(i + 1);
+	text_list sought = {0};
+	for (size_t i = 0; i < query->count; i++)
+		list_push(arena, &sought, query->terms[i].text);
+	list_each (phrase, &query->phrases)
+		list_each (number, &phrase->numbers)
+			list_push(arena, &sought, tokenizer_term(tokenizer, *number));
+	tokenizer_seek(tokenizer, &sought);
 	return quoter;
 }
 

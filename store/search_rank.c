@@ -9,7 +9,7 @@
 
 /* The best are ranked again until they are this many, or have cost this many bytes to unpack. */
 #define BEST_MAX 40
-#define BEST_BYTES ((int64_t)(10 * BLOCK_SIZE))
+#define BEST_BYTES ((int64_t)(8 * BLOCK_SIZE))
 /* About a quarter of a second. */
 #define PHRASE_MISSES_MAX 5000
 

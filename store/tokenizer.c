@@ -33,6 +33,9 @@ struct tokenizer {
 	token_list tokens;
 	struct word queue[QUEUE_SIZE];
 	size_t waiting;
+	bool seeking;
+	uint64_t sought[64];             /* bits for the first two bytes of terms */
+	uint32_t unsought[1 + WORD_MAX]; /* a record */
 };
 
 struct meanings {
@@ -195,12 +198,55 @@ static bool is_one_part(struct text text)
 	return find_parts(text, parts) == 1;
 }
 
+static uint64_t *sought_bits(struct tokenizer *tokenizer, struct text text, uint64_t *bit)
+{
+	*bit = UINT64_C(1) << (text.len > 1 ? ascii_lower(text.data[1]) & 63 : 0);
+	return &tokenizer->sought[ascii_lower(text.data[0]) & 63];
+}
+
+void tokenizer_seek(struct tokenizer *tokenizer, const text_list *terms)
+{
+	memset(tokenizer->sought, 0, sizeof(tokenizer->sought));
+	tokenizer->seeking = terms->len > 0;
+	list_each (term, terms) {
+		uint64_t bit;
+		uint64_t *bits = sought_bits(tokenizer, *term, &bit);
+		*bits |= bit;
+		tokenizer->seeking &= !ascii_is_digit(term->data[0]);
+	}
+}
+
+/* Stemming leaves the start of a word alone. Folding does so only in ASCII. */
+static bool may_be_sought(struct tokenizer *tokenizer, struct text word, const struct text *parts,
+                          size_t count)
+{
+	bool maybe = !tokenizer->seeking || count < 2 || parts[0].len < 2;
+	for (size_t i = 0; !maybe && i < word.len; i++)
+		maybe = (unsigned char)word.data[i] >= 0x80;
+	for (size_t i = 0; !maybe && i < count; i++) {
+		uint64_t bit;
+		const uint64_t *bits = sought_bits(tokenizer, parts[i], &bit);
+		maybe = *bits & bit;
+	}
+	return maybe;
+}
+
+static const uint32_t *unsought_record(struct tokenizer *tokenizer, uint32_t count)
+{
+	tokenizer->unsought[0] = count;
+	for (uint32_t i = 1; i <= count; i++)
+		tokenizer->unsought[i] = TERM_UNSOUGHT << ROLE_BITS | TOKEN_WORD;
+	return tokenizer->unsought;
+}
+
 static const uint32_t *look_up_new(struct tokenizer *tokenizer, struct text word, uint32_t hash)
 {
 	struct text parts[WORD_MAX];
 	size_t count = find_parts(word, parts);
 	if (count == 1 && parts[0].len == word.len)
 		return look_up_part(tokenizer, word, hash);
+	if (!may_be_sought(tokenizer, word, parts, count))
+		return unsought_record(tokenizer, (uint32_t)count);
 	struct meanings meanings;
 	meanings.count = 0;
 	for (size_t i = 0; i < count; i++) {

@@ -20,6 +20,8 @@ enum token_role {
 	TOKEN_PIECE, /* the letters or the digits of "sha256" */
 };
 
+#define TERM_UNSOUGHT (UINT32_MAX >> 3)
+
 struct token {
 	uint32_t term; /* small numbers, from 0 up */
 	uint32_t role;
@@ -40,6 +42,11 @@ struct tokenizer *tokenizer_new(struct arena *arena);
 bool tokenizer_trim(struct tokenizer *tokenizer, size_t bytes);
 /* The tokens of a text of modest size. They last until the next call. */
 const token_list *tokenizer_split(struct tokenizer *tokenizer, struct text text);
+/*
+ * For a reader that seeks a few terms: identifiers that cannot hold one of them give TERM_UNSOUGHT
+ * from now on, which is faster. An empty list ends that.
+ */
+void tokenizer_seek(struct tokenizer *tokenizer, const text_list *terms);
 /* A term's text, which lasts until the next call of tokenizer_split(). */
 struct text tokenizer_term(const struct tokenizer *tokenizer, uint32_t term);
 size_t tokenizer_term_count(const struct tokenizer *tokenizer);
