@@ -38,6 +38,8 @@ struct host {
 	/* No context begins after its compactions, so the next prompt or tool result carries the
 	 * brief. */
 	bool late_brief;
+	/* Whether our plugin supplies the ctx_* tools, which an MCP entry would double. */
+	bool plugin_has_tools;
 
 	/*
 	 * For a host that cannot replace a failure's output: the command, changed so that its

@@ -1,6 +1,7 @@
 #include "mcp/protocol.h"
 
 #include "base/clock.h"
+#include "base/process.h"
 #include "build.h"
 #include "mcp/calls.h"
 #include "mcp/instructions.txt.h"
@@ -109,9 +110,21 @@ static void ping(struct request *request)
 	begin_result(request);
 }
 
+/* The variable may be exported for all hosts, so it counts only where it can be true. */
+static bool leaves_tools_to_plugin(struct request *request)
+{
+	const struct host *host = request->server->host;
+	const char *set = process_variable(request->arena, "CONTEXT_MODE_EMBEDDED_PLUGIN_TOOLS");
+	return text_is(text_of(set), "1") && (!host || host->plugin_has_tools);
+}
+
 static void list_tools(struct request *request)
 {
 	struct server *server = request->server;
+	if (leaves_tools_to_plugin(request)) {
+		json_add_array(begin_list(request), "tools");
+		return;
+	}
 	struct buf text = {.arena = request->arena};
 	json_print(&text, tools_describe(request->arena));
 	json_add_source(begin_list(request), "tools", buf_text(&text));

@@ -1,0 +1,11 @@
+/* Kilo, which has OpenCode's plugin interface. */
+#include "hosts/opencode/opencode.h"
+
+const struct host kilo_host = {
+	.name = "kilo",
+	.title = "Kilo",
+	.client = "kilo",
+	.read = opencode_read,
+	.answer = opencode_answer,
+	.plugin_has_tools = true,
+};

@@ -1,0 +1,12 @@
+/* OMP (Oh My Pi), which has pi's extension interface. */
+#include "hosts/pi/pi.h"
+
+#include "hosts/shim.h"
+
+const struct host omp_host = {
+	.name = "omp",
+	.title = "OMP",
+	.client = "omp",
+	.read = pi_read,
+	.answer = shim_answer,
+};

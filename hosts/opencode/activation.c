@@ -1,0 +1,34 @@
+/* OpenCode loads each file in its plugins folder, so none of the user's files changes. */
+#include "hosts/opencode/opencode.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "hosts/opencode/client.ts.h"
+#include "hosts/opencode/plugin.ts.h"
+#include "hosts/shim.h"
+
+void opencode_describe_plugin(struct activation *activation, const char *variable)
+{
+	const struct shim_file files[] = {
+		{"opencode/plugin.ts", TEXT(PLUGIN_TS)},
+		{"opencode/client.ts", TEXT(CLIENT_TS)},
+	};
+	struct arena *arena = activation->arena;
+	const char *name = activation->host;
+	const char *folder =
+		process_variable(arena, variable)
+			? activation_folder(activation, variable, "")
+			: path_join(arena,
+	                            activation_folder(activation, "XDG_CONFIG_HOME", ".config"),
+	                            name);
+	activation->found = file_is_folder(folder) || activation_is_on_path(activation, name);
+	shim_describe(activation, path_join(arena, folder, "plugins"), files, COUNT(files));
+	activation_rival(activation, arena_printf(arena, "%s/%s.json", folder, name));
+	activation_rival(activation, arena_printf(arena, "%s/%s.jsonc", folder, name));
+}
+
+void opencode_describe(struct activation *activation)
+{
+	opencode_describe_plugin(activation, "OPENCODE_CONFIG_DIR");
+}

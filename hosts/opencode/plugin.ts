@@ -1,0 +1,266 @@
+// The plugin for OpenCode and Kilo: passes callbacks to our hooks, and supplies the ctx_* tools.
+// The types are the parts of the host's that we use.
+import { amend, type Block, type Cause, runHook, type Setup } from "../shim.ts";
+import { connect, type Tool } from "./client.ts";
+
+interface Info {
+  id: string;
+  parentID?: string;
+}
+
+interface Host {
+  directory: string;
+  client: { session: { get(options: object): Promise<{ data?: Info }> } };
+}
+
+interface Message {
+  id: string;
+  sessionID: string;
+  role: string;
+  agent?: string;
+}
+
+interface Part {
+  id: string;
+  sessionID: string;
+  type: string;
+  state?: { status: string };
+}
+
+interface BusEvent {
+  type: string;
+  properties?: { sessionID?: string; info?: Info; part?: Part };
+}
+
+interface Call {
+  sessionID: string;
+  tool: string;
+}
+
+interface ToolContext {
+  sessionID: string;
+  abort: AbortSignal;
+  ask(request: {
+    permission: string;
+    patterns: string[];
+    always: string[];
+    metadata: object;
+  }): Promise<void>;
+}
+
+interface Session {
+  /** Itself, unless it is a subagent's. */
+  root: string;
+  agent?: string;
+  /** Why its context lacks our guidance and brief. */
+  cause?: Cause;
+  /** What we add to a message in each request, since it was stored before we could. */
+  pinned?: { messageID: string; parts: Part[] };
+  /** The model's latest text, until we know that it is a final reply or a summary. */
+  said?: { messageID: string; text: string };
+}
+
+/** For a question to the host about a session, which it answers from its own database. */
+const LOOKUP_PATIENCE_MS = 2_000;
+
+class Sessions {
+  readonly known = new Map<string, Session>();
+  readonly setup: Setup;
+  readonly host: Host;
+
+  constructor(setup: Setup, host: Host) {
+    this.setup = setup;
+    this.host = host;
+  }
+
+  add({ id, parentID }: Info, cause: Cause) {
+    const root = parentID ? (this.known.get(parentID)?.root ?? parentID) : id;
+    if (!this.known.has(id)) this.known.set(id, { root, cause });
+    return this.known.get(id) as Session;
+  }
+
+  /** One that was not created under our eyes is being resumed. */
+  async find(id: string): Promise<Session> {
+    const session = this.known.get(id);
+    if (session) return session;
+    try {
+      const signal = AbortSignal.timeout(LOOKUP_PATIENCE_MS);
+      const { data } = await this.host.client.session.get({ path: { id }, signal });
+      return this.add({ id, parentID: data?.parentID }, "resume");
+    } catch {
+      return this.add({ id }, "resume");
+    }
+  }
+
+  tell(hook: "guard" | "capture" | "brief", event: string, session: Session, payload: object) {
+    const { root, cause } = session;
+    const known = { cwd: this.host.directory, root, cause, agent: this.known.get(root)?.agent };
+    return runHook(this.setup, hook, event, { ...payload, ...known });
+  }
+
+  /** Hands over what the model last said, as the event explains it. */
+  conclude(type: string, sessionID: string) {
+    const session = this.known.get(sessionID);
+    if (!session) return;
+    const input = { event: { type, properties: { sessionID } } };
+    this.tell("capture", "event", session, { input, said: session.said });
+    session.said = undefined;
+  }
+
+  /** The guidance and brief as parts for a message, if they are due. */
+  brief(session: Session, { id, sessionID }: Message): Part[] {
+    if (!session.cause) return [];
+    const event = "experimental.chat.messages.transform";
+    const { context: text } = this.tell("brief", event, session, { input: { sessionID } });
+    session.cause = undefined;
+    // Parts are sorted by id. This one comes from the message's, so it precedes the user's own.
+    const part = { id: id.replace(/^msg/, "prt"), messageID: id, sessionID, type: "text" };
+    return text ? [{ ...part, ...{ text, synthetic: true } }] : [];
+  }
+
+  /** Does not wait for anything, since the host does not wait for it. */
+  notice(event: BusEvent) {
+    const { info, part, sessionID = part?.sessionID ?? info?.id ?? "" } = event.properties ?? {};
+    if (event.type === "session.created" && info) this.add(info, "new");
+    const session = this.known.get(sessionID);
+    if (!session) return;
+    if (event.type === "session.compacted") {
+      session.cause = "compact";
+      session.pinned = undefined;
+    }
+    if (event.type === "session.compacted" || event.type === "session.idle") {
+      this.conclude(event.type, sessionID);
+    } else if (event.type === "session.deleted" || part?.state?.status === "error") {
+      this.tell("capture", "event", session, { input: { event } });
+    }
+    if (event.type === "session.deleted") this.known.delete(sessionID);
+  }
+}
+
+function messageCallbacks(sessions: Sessions) {
+  return {
+    event: async ({ event }: { event: BusEvent }) => sessions.notice(event),
+
+    "chat.message": async (input: object, output: { message: Message; parts: Part[] }) => {
+      const session = await sessions.find(output.message.sessionID);
+      session.agent = output.message.agent;
+      const brief = sessions.brief(session, output.message);
+      sessions.tell("capture", "chat.message", session, { input, output });
+      output.parts.unshift(...brief);
+    },
+
+    // After a compaction, or a change of agent, a turn can go on with no "chat.message".
+    "experimental.chat.messages.transform": async (
+      _input: object,
+      { messages }: { messages: { info: Message; parts: Part[] }[] },
+    ) => {
+      const last = messages.findLast(({ info }) => info.role === "user")?.info;
+      if (!last) return;
+      const session = await sessions.find(last.sessionID);
+      session.agent = last.agent;
+      if (session.cause === "compact") {
+        session.pinned = { messageID: last.id, parts: sessions.brief(session, last) };
+      }
+      const { messageID, parts = [] } = session.pinned ?? {};
+      messages.find(({ info }) => info.id === messageID)?.parts.unshift(...parts);
+    },
+
+    "experimental.text.complete": async (
+      { sessionID, messageID }: { sessionID: string; messageID: string },
+      { text }: { text: string },
+    ) => {
+      const session = await sessions.find(sessionID);
+      const before = session.said?.messageID === messageID ? `${session.said.text}\n` : "";
+      session.said = { messageID, text: before + text };
+    },
+
+    "experimental.session.compacting": async (input: { sessionID: string }) => {
+      const session = await sessions.find(input.sessionID);
+      sessions.conclude("session.idle", input.sessionID);
+      sessions.tell("capture", "experimental.session.compacting", session, { input });
+    },
+  };
+}
+
+function toolCallbacks(sessions: Sessions, ours: Map<string, Tool>) {
+  return {
+    "tool.execute.before": async (input: Call, output: object) => {
+      const session = await sessions.find(input.sessionID);
+      if (ours.has(input.tool)) return;
+      const { refusal } = sessions.tell("guard", "tool.execute.before", session, { input, output });
+      if (refusal) throw new Error(refusal);
+    },
+
+    "tool.execute.after": async (input: Call, output?: { output?: string; content?: Block[] }) => {
+      const session = await sessions.find(input.sessionID);
+      session.said = undefined;
+      if (!output || ours.has(input.tool)) return;
+      const reply = sessions.tell("capture", "tool.execute.after", session, { input, output });
+      const content = amend(output.content ?? [{ type: "text", text: output.output }], reply);
+      if (content && output.content) output.content = content;
+      else if (content) output.output = content.map(({ text }) => text).join("\n");
+    },
+
+    // From `args` alone, the host would take every argument for required.
+    "tool.definition": async ({ toolID }: { toolID: string }, output: { jsonSchema?: object }) => {
+      const tool = ours.get(toolID);
+      if (tool) output.jsonSchema = tool.inputSchema;
+    },
+  };
+}
+
+/** Throws unless the host permits the call. It asks nothing by itself for a plugin's tool. */
+async function permit(sessions: Sessions, tool: Tool, args: object, context: ToolContext) {
+  const session = await sessions.find(context.sessionID);
+  const input = { tool: tool.name, sessionID: context.sessionID };
+  const { needs } = sessions.tell("guard", "tool.execute.before", session, {
+    input,
+    output: { args },
+  });
+  if (!tool.annotations?.readOnlyHint) {
+    if (!needs) throw new Error("ctx-guard does not answer; run `context-mode doctor`");
+    if ([session.agent, sessions.known.get(session.root)?.agent].includes("plan")) {
+      throw new Error(`${tool.name} changes things, and is not run in plan mode`);
+    }
+  }
+  await context.ask({ permission: tool.name, patterns: ["*"], always: ["*"], metadata: {} });
+  for (const [permission, patterns] of Object.entries(needs ?? {})) {
+    await context.ask({ permission, patterns, always: [], metadata: {} });
+  }
+  return session.root;
+}
+
+async function start(setup: Setup, host: Host) {
+  const sessions = new Sessions(setup, host);
+  const server = connect(setup, host.directory);
+  const tools = await server.list();
+  const define = (tool: Tool) => ({
+    description: tool.description,
+    args: tool.inputSchema.properties ?? {},
+    async execute(args: object, context: ToolContext) {
+      const root = await permit(sessions, tool, args, context);
+      const { content, isError } = await server.call(tool.name, args, root, context.abort);
+      const text = content.map((block) => block.text).join("\n");
+      if (isError) throw new Error(text);
+      return text;
+    },
+  });
+
+  return {
+    ...messageCallbacks(sessions),
+    ...toolCallbacks(sessions, new Map(tools.map((tool) => [tool.name, tool]))),
+    tool: Object.fromEntries(tools.map((tool) => [tool.name, define(tool)])),
+    dispose: async () => {
+      for (const [sessionID, session] of sessions.known) {
+        if (session.said) sessions.conclude("session.idle", sessionID);
+        sessions.tell("capture", "dispose", session, { input: { sessionID } });
+      }
+      sessions.known.clear();
+      server.close();
+    },
+  };
+}
+
+export function load(setup: Setup) {
+  return { id: "context-mode", server: (host: Host) => start(setup, host) };
+}
