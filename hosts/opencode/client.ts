@@ -26,7 +26,7 @@ const LIST_PATIENCE_MS = 5_000;
 /** This version needs no handshake. */
 const VERSION = { "io.modelcontextprotocol/protocolVersion": "2026-07-28" };
 
-export function connect({ server }: Setup, cwd: string) {
+export function connect({ server: { command, args } }: Setup, cwd: string) {
   const waiting = new Map<number, (response: Response) => void>();
   let input: NodeJS.WritableStream | undefined;
   let lastId = 0;
@@ -40,15 +40,16 @@ export function connect({ server }: Setup, cwd: string) {
     }
   }
 
+  function forget(message: string) {
+    input = undefined;
+    for (const settle of waiting.values()) settle({ error: { message } });
+  }
+
   function start() {
     // That variable is for a separate entry, which would double the tools that we supply.
     const env = { ...process.env, CONTEXT_MODE_EMBEDDED_PLUGIN_TOOLS: "" };
-    const child = spawn(server.command, server.args, { cwd, env, stdio: ["pipe", "pipe", "ignore"] });
-    const gone = (message: string) => {
-      if (input !== child.stdin) return;
-      input = undefined;
-      for (const settle of waiting.values()) settle({ error: { message } });
-    };
+    const child = spawn(command, args, { cwd, env, stdio: ["pipe", "pipe", "ignore"] });
+    const gone = (message: string) => input === child.stdin && forget(message);
     child.on("error", (error) => gone(`cannot start context-mode: ${error.message}`));
     child.on("close", () => gone("the context-mode server has ended"));
     child.stdin.on("error", () => child.kill());
@@ -93,12 +94,15 @@ export function connect({ server }: Setup, cwd: string) {
         ({ tools }) => tools,
         () => [],
       ),
-    call: (name: string, args: object, sessionId: string, signal: AbortSignal) =>
+    call: (name: string, values: object, sessionId: string, signal: AbortSignal) =>
       request<Result>(
         "tools/call",
-        { name, arguments: args, _meta: { ...VERSION, sessionId } },
+        { name, arguments: values, _meta: { ...VERSION, sessionId } },
         signal,
       ),
-    close: () => input?.end(),
+    close() {
+      input?.end();
+      forget("the context-mode server was closed");
+    },
   };
 }

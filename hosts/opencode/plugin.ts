@@ -24,6 +24,8 @@ interface Part {
   id: string;
   sessionID: string;
   type: string;
+  text?: string;
+  synthetic?: boolean;
   state?: { status: string };
 }
 
@@ -114,8 +116,8 @@ class Sessions {
     const { context: text } = this.tell("brief", event, session, { input: { sessionID } });
     session.cause = undefined;
     // Parts are sorted by id. This one comes from the message's, so it precedes the user's own.
-    const part = { id: id.replace(/^msg/, "prt"), messageID: id, sessionID, type: "text" };
-    return text ? [{ ...part, ...{ text, synthetic: true } }] : [];
+    const part = { id: id.replace(/^msg/, "prt"), messageID: id, sessionID };
+    return text ? [{ ...part, type: "text", text, synthetic: true }] : [];
   }
 
   /** Does not wait for anything, since the host does not wait for it. */
@@ -223,7 +225,12 @@ async function permit(sessions: Sessions, tool: Tool, args: object, context: Too
       throw new Error(`${tool.name} changes things, and is not run in plan mode`);
     }
   }
-  await context.ask({ permission: tool.name, patterns: ["*"], always: ["*"], metadata: {} });
+  const any = ["*"];
+  const asked = context.ask({ permission: tool.name, patterns: any, always: any, metadata: {} });
+  if (!asked?.then && !tool.annotations?.readOnlyHint) {
+    throw new Error("this version of the host gives a plugin no way to wait for approval");
+  }
+  await asked;
   for (const [permission, patterns] of Object.entries(needs ?? {})) {
     await context.ask({ permission, patterns, always: [], metadata: {} });
   }

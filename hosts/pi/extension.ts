@@ -14,6 +14,7 @@ interface Message {
 
 interface Call {
   toolCallId: string;
+  parentToolCallId?: string;
 }
 
 interface Events {
@@ -128,7 +129,8 @@ function followTools(pi: Host, tell: Tell) {
   pi.on("tool_result", (event, context) => {
     open.delete(event.toolCallId);
     const content = amend(event.content, tell("capture", "tool_result", context, event));
-    return content && { content };
+    // The result of a script's call is data for that script.
+    return content && !event.parentToolCallId ? { content } : undefined;
   });
   pi.on("tool_execution_end", ({ result, ...call }, context) => {
     const input = open.get(call.toolCallId);
