@@ -1,5 +1,7 @@
 #include "hosts/copilot_cli/tools.h"
 
+#include "hosts/copilot_cli/todos.h"
+
 #include <string.h>
 
 const struct tool_name copilot_cli_tools[] = {
@@ -67,9 +69,21 @@ static struct text patch_of(struct arena *arena, const cJSON *arguments)
 	return buf_text(&patch);
 }
 
+static void read_todos(struct arena *arena, struct moment *moment, const cJSON *arguments)
+{
+	struct text steps = copilot_cli_todos(arena, json_text(arguments, "query"));
+	if (steps.len == 0)
+		return;
+	moment->tool = TOOL_PLAN;
+	moment->subject = steps;
+	moment->plan_change = true;
+}
+
 void copilot_cli_read_result(struct arena *arena, struct moment *moment, const cJSON *arguments,
                              struct text result)
 {
+	if (!moment->failed && text_is(text_of(moment->tool_name), "sql"))
+		read_todos(arena, moment, arguments);
 	if (moment->tool == TOOL_SHELL)
 		read_shell(moment, result);
 	else if (moment->tool == TOOL_EDIT && !moment->failed)

@@ -11,7 +11,7 @@ void copilot_cli_name_tool(struct arena *arena, struct moment *moment, const cha
 
 /*
  * After that: sets `patch`, `output`, `failed` and `exit_code` from the result as the model gets
- * it. Set `failed` first if the host reports an error.
+ * it, and makes a plan of a change to the todos. Set `failed` first if the host reports an error.
  */
 void copilot_cli_read_result(struct arena *arena, struct moment *moment, const cJSON *arguments,
                              struct text result);

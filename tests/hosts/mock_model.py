@@ -64,6 +64,8 @@ class Request:
 
     @property
     def offers_tools(self):
+        if self.body.get("tool_choice") == "none":
+            return False
         return bool(self.body.get("tools")) or '"additional_tools"' in json.dumps(self.body)
 
 
