@@ -81,7 +81,7 @@ $(BUILD)/gen/hosts/list.h: $(sort $(dir $(wildcard hosts/*/*.c))) scripts/list-h
 	@mkdir -p $(@D)
 	@scripts/list-hosts >$@
 
-$(BUILD)/gen/origin.h: $(wildcard .git/config) scripts/origin
+$(BUILD)/gen/origin.h: $(wildcard .git/config .git/logs/HEAD) scripts/origin
 	@mkdir -p $(@D)
 	@scripts/origin >$@
 

@@ -51,7 +51,7 @@ char *buf_string(struct buf *buf);
 
 /* Declares `item` as a pointer to each element in turn. */
 #define list_each(item, list)                                                                      \
-	for (__typeof__(&*(list)->items)(item) = (list)->items;                                     \
+	for (__typeof__ (&*(list)->items)(item) = (list)->items;                                   \
 	     (item) && (item) < (list)->items + (list)->len; (item)++)
 
 void *list_grow(struct arena *arena, void *items, size_t len, size_t *capacity, size_t item_size);

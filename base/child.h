@@ -45,6 +45,9 @@ struct child_result {
 /* False if it could not be started. The scratch folder is seen to in either case. */
 bool child_run(struct arena *arena, const struct child_plan *plan, const struct child_watch *watch,
                struct child_result *result, struct error *err);
+/* Runs a short command for its output. Any end but status 0 within `patience` ms is an error. */
+bool child_ask(struct arena *arena, const struct child_plan *plan, int64_t patience,
+               struct text *output, struct error *err);
 
 /* The path of a program in one of PATH's absolute folders, or NULL. */
 const char *child_find_program(struct arena *arena, const char *name);

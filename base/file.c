@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 int file_open(const char *path, int flags, struct error *err)
@@ -115,6 +116,29 @@ bool file_read(struct arena *arena, const char *path, size_t limit, struct text 
 	int fd = file_open(path, O_RDONLY, err);
 	bool ok = fd >= 0 && file_read_fd(arena, fd, path, limit, text, err);
 	file_close(&fd);
+	return ok;
+}
+
+static void unmap(void *mapped)
+{
+	munmap((void *)((struct text *)mapped)->data, ((struct text *)mapped)->len);
+}
+
+bool file_map(struct arena *arena, const char *path, struct text *text, struct error *err)
+{
+	struct text *mapped = arena_alloc(arena, sizeof(*mapped));
+	int fd = file_open(path, O_RDONLY | O_NOFOLLOW, err);
+	if (fd < 0)
+		return false;
+	off_t size = lseek(fd, 0, SEEK_END);
+	void *data = size > 0 ? mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, fd, 0) : NULL;
+	bool ok = (size >= 0 && data != MAP_FAILED) || error_errno(err, "cannot read %s", path);
+	close(fd);
+	if (ok && data) {
+		*mapped = (struct text){data, (size_t)size};
+		arena_defer(arena, unmap, mapped);
+	}
+	*text = *mapped;
 	return ok;
 }
 

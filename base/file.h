@@ -31,6 +31,8 @@ bool file_read_fd(struct arena *arena, int fd, const char *name, size_t limit, s
                   struct error *err);
 bool file_read(struct arena *arena, const char *path, size_t limit, struct text *text,
                struct error *err);
+/* Maps a file that never shrinks, until the arena is freed. It follows no symbolic link. */
+bool file_map(struct arena *arena, const char *path, struct text *text, struct error *err);
 /* Reads exactly `len` bytes at `offset`. */
 bool file_read_at(int fd, int64_t offset, void *data, size_t len);
 

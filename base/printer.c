@@ -26,6 +26,7 @@ bool printer_flush(struct printer *printer, struct error *err)
 	if (!printer->streams)
 		return true;
 	printer->broken = printer->broken || !file_write_fd(STDOUT_FILENO, buf_text(&printer->out));
+	printer->flushed += printer->out.len;
 	printer->out.len = 0;
 	return !printer->broken || error_errno(err, "cannot write the output");
 }

@@ -23,8 +23,9 @@ struct printer {
 	struct buf out;
 	enum printer_style style;
 	bool colour;
-	bool streams; /* whether `out` is passed on to standard output as it fills */
-	bool broken;  /* standard output could not be written: there is no point in going on */
+	bool streams;   /* whether `out` is passed on to standard output as it fills */
+	size_t flushed; /* bytes that were passed on */
+	bool broken;    /* standard output could not be written: there is no point in going on */
 };
 
 /* For standard output: sees whether that is a terminal. */

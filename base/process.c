@@ -66,6 +66,12 @@ static const char *own_path(struct arena *arena)
 	return path_real(arena, NULL, path);
 }
 
+/* The arguments come first here, but none of them looks like a variable of ours. */
+struct text process_environment(struct arena *arena, struct process process)
+{
+	return arguments_of(arena, process.pid);
+}
+
 int process_watch(struct process process)
 {
 	struct kevent ending;
@@ -81,6 +87,15 @@ int process_watch(struct process process)
 int process_watch(struct process process)
 {
 	return (int)syscall(SYS_pidfd_open, (pid_t)process.pid, 0);
+}
+
+struct text process_environment(struct arena *arena, struct process process)
+{
+	struct error ignored;
+	struct text environment = {0};
+	file_read(arena, arena_printf(arena, "/proc/%" PRId64 "/environ", process.pid), SIZE_MAX,
+	          &environment, &ignored);
+	return environment;
 }
 
 static struct text read_proc(struct arena *arena, int64_t pid, const char *name)

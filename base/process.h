@@ -14,6 +14,9 @@ bool process_is_alive(struct process process);
 size_t process_ancestors(struct process *ancestors, size_t most);
 /* The program that started this one, looking past a `sh -c` in between. */
 struct process process_caller(void);
+/* The environment that a process started with, each entry ended by NUL. Empty if it is not known.
+ */
+struct text process_environment(struct arena *arena, struct process process);
 /* A descriptor that becomes readable when the process ends, or -1. */
 int process_watch(struct process process);
 

@@ -44,6 +44,7 @@ bool command_invoke_in(struct invocation *invocation, const struct project *proj
 		.printer = &invocation->printer,
 		.folder = path_real(invocation->arena, NULL, "."),
 		.host = invocation->host ? invocation->host : host_detect(invocation->arena, NULL),
+		.clues.id = invocation->session,
 		.cancel = -1,
 		.progress = isatty(STDERR_FILENO) ? draw_progress : NULL,
 		.front_end = &progress,

@@ -14,6 +14,7 @@ struct invocation {
 	string_list operands;
 	struct printer printer;  /* prints JSON if the command has --json and that was given */
 	const struct host *host; /* to call operations for; NULL to detect it */
+	const char *session;     /* likewise */
 	int status;              /* to exit with, if the command succeeds */
 };
 

@@ -2,7 +2,6 @@
 #include "hooks/hook.h"
 
 #include "base/file.h"
-#include "base/path.h"
 #include "hooks/guidance.txt.h"
 #include "hooks/recall.h"
 #include "report/brief.h"
@@ -21,34 +20,31 @@ _Static_assert(sizeof(GUIDANCE_TXT) <= 600, "the guidance is paid for in every c
 /* The bytes of journal that are drained in a few milliseconds. */
 #define QUICK_BACKLOG (32 << 10)
 
-/* A drain waits for the disk, which a session's own events are not worth here. */
-static bool others_wait(struct arena *arena, const struct project *project, const char *session)
+struct waiting {
+	const char *session;
+	bool of_others;
+};
+
+static void note_waiting(void *context, const struct record *record)
 {
-	const char *folder = project_file(arena, project, "journal");
-	struct error ignored;
-	string_list names = {0};
-	file_list(arena, folder, &names, &ignored);
-	list_each (name, &names) {
-		struct text segment;
-		struct record record;
-		size_t skipped = 0;
-		if (!file_read(arena, path_join(arena, folder, *name), QUICK_BACKLOG, &segment,
-		               &ignored))
-			continue;
-		while (journal_read(&segment, &record, &skipped) == JOURNAL_RECORD)
-			if (record.event.ref && !text_is(record.session, session))
-				return true;
-	}
-	return false;
+	struct waiting *waiting = context;
+	waiting->of_others |= record->event.ref && !text_is(record->session, waiting->session);
+}
+
+/* A drain waits for the disk, which a session's own events are not worth here. */
+static bool others_wait(const struct project *project, const char *session)
+{
+	struct waiting waiting = {session, false};
+	journal_peek(project, note_waiting, &waiting);
+	return waiting.of_others;
 }
 
 /* For a look at other sessions, which is not worth a wait. NULL if there is nothing to see. */
-static struct store *open_at_once(struct arena *arena, const struct project *project,
-                                  const char *session)
+static struct store *open_at_once(const struct project *project, const char *session)
 {
 	struct error err;
 	int64_t backlog = journal_backlog(project, JOURNAL_EVENTS);
-	bool drains = backlog && backlog <= QUICK_BACKLOG && others_wait(arena, project, session);
+	bool drains = backlog && backlog <= QUICK_BACKLOG && others_wait(project, session);
 	if (backlog > QUICK_BACKLOG)
 		journal_drain_later(project);
 	struct store *store = store_open(project, STORE_LOOK, &err);
@@ -65,7 +61,7 @@ static struct store *open_at_once(struct arena *arena, const struct project *pro
 static bool add_previous(struct hook *hook, struct buf *context, struct error *err)
 {
 	const struct project *project = &hook->session.project;
-	struct store *store = open_at_once(hook->arena, project, hook->session.id);
+	struct store *store = open_at_once(project, hook->session.id);
 	bool ok = !store ||
 	          brief_write_previous(store, &project->repository, hook->session.id, context, err);
 	store_close(store);
@@ -157,7 +153,7 @@ static int look_up(char **operands)
 	if (text_to_int(text_of(operands[4]), &sighting.ref) &&
 	    text_to_int(text_of(operands[5]), &sighting.error_key) &&
 	    project_by_key(&arena, operands[0], operands[1], &project, &err))
-		store = open_at_once(&arena, &project, sighting.session);
+		store = open_at_once(&project, sighting.session);
 	if (store && seen_before_write(store, &sighting, &note, &err))
 		file_write_fd(STDOUT_FILENO, text_head(buf_text(&note), SEEN_BEFORE_MAX));
 	else if (store && err.kind != ERROR_BUSY)

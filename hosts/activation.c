@@ -118,13 +118,18 @@ static bool plan_file(struct plan *plan, struct activation_file *file, struct er
 	return check_writable(plan, file->path, err);
 }
 
+static const char *receipt_of(const struct activation *activation)
+{
+	return arena_printf(activation->arena, "%s/activations/%s.json", activation->root,
+	                    activation->host);
+}
+
 static bool plan_make(struct plan *plan, const struct activation *activation,
                       enum activation_goal goal, struct error *err)
 {
 	struct arena *arena = activation->arena;
 	*plan = (struct plan){.activation = activation, .goal = goal};
-	plan->receipt_path =
-		arena_printf(arena, "%s/activations/%s.json", activation->root, activation->host);
+	plan->receipt_path = receipt_of(activation);
 	plan->receipt = json_read_settings(arena, plan->receipt_path, err);
 	if (!plan->receipt) /* Without it, uninstalling only leaves empty containers behind. */
 		plan->receipt = json_new_object(arena);
@@ -224,4 +229,14 @@ enum activation_state activation_status(const struct activation *activation, str
 	error_fill(why, ERROR_FAILED, "%s is %s", install.steps.items[0].file->path,
 	           install.steps.items[0].before.exists ? "out of date" : "missing");
 	return ACTIVATION_PARTLY;
+}
+
+const char *activation_installed_program(const struct activation *activation, const char *name)
+{
+	struct error ignored;
+	const cJSON *programs =
+		json_get(json_read_settings(activation->arena, receipt_of(activation), &ignored),
+	                 "programs");
+	const char *any = cJSON_GetStringValue(cJSON_GetArrayItem(programs, 0));
+	return any ? path_join(activation->arena, path_parent(activation->arena, any), name) : NULL;
 }

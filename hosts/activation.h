@@ -112,3 +112,6 @@ enum activation_state {
 
 /* For the last three states, `why` names the file. */
 enum activation_state activation_status(const struct activation *activation, struct error *why);
+/* The path that `install` gave the host for one of our programs. NULL if it ran with another root.
+ */
+const char *activation_installed_program(const struct activation *activation, const char *name);

@@ -3,7 +3,6 @@
 #include "base/child.h"
 #include "base/clock.h"
 #include "base/path.h"
-#include "base/printer.h"
 #include "hosts/sweep.plist.h"
 #include "hosts/sweep.service.h"
 #include "hosts/sweep.timer.h"
@@ -15,25 +14,11 @@
 #define UNIT "context-mode-sweep"
 #define MANAGER_PATIENCE (10 * SECOND_MS)
 
-static void keep_output(void *output, struct text piece)
-{
-	buf_add(output, piece);
-}
-
 static bool run(struct arena *arena, const char *const *argv, struct error *err)
 {
-	struct buf output = {.arena = arena};
-	struct child_result result;
-	struct child_watch watch = {.deadline = clock_steady() + MANAGER_PATIENCE,
-	                            .cancel = -1,
-	                            .signals = -1,
-	                            .take = keep_output,
-	                            .taker = &output};
-	return child_run(arena, &(struct child_plan){.argv = argv, .folder = "/"}, &watch, &result,
-	                 err) &&
-	       ((result.end == CHILD_EXITED && result.status == 0) ||
-	        error_set(err, "%s failed: %s", argv[0],
-	                  printer_one_line(arena, buf_text(&output), 300).data));
+	struct text output;
+	return child_ask(arena, &(struct child_plan){.argv = argv, .folder = "/"}, MANAGER_PATIENCE,
+	                 &output, err);
 }
 
 /* Characters that a file's syntax would act on, each with how it is written there. */

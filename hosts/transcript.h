@@ -83,7 +83,8 @@ void transcript_enter(struct transcript *transcript, const char *session, const 
 void transcript_set_time(struct transcript *transcript, const cJSON *time);
 
 /* `id` tells equal texts apart, and is the same whenever the file is read. It may be empty. */
-void transcript_prompt(struct transcript *transcript, struct text id, struct text text, bool notice);
+void transcript_prompt(struct transcript *transcript, struct text id, struct text text,
+                       bool notice);
 /* Words of the agent's. They are its reply unless more, or a tool call, follow in this turn. */
 void transcript_say(struct transcript *transcript, struct text text);
 void transcript_end_turn(struct transcript *transcript);

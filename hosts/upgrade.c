@@ -12,6 +12,11 @@ const char *upgrade_remote(void)
 	return BUILD_REMOTE;
 }
 
+const char *upgrade_commit(void)
+{
+	return BUILD_COMMIT;
+}
+
 static void add_step(cJSON *steps, const char *const *argv)
 {
 	cJSON *step = json_add_object(steps, NULL);

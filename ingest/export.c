@@ -14,7 +14,8 @@ const char *const export_item_kinds[] = {"output", "file", "page", "note", NULL}
 const char *const export_tombstone_kinds[] = {"project", "session", "source",
                                               "ref",     "expired", NULL};
 
-struct export {
+struct export
+{
 	struct arena arena; /* of one record */
 	struct printer *printer;
 	int64_t lines;

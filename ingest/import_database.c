@@ -17,7 +17,8 @@ bool database_is_at(int fd)
 {
 	static const char magic[] = "SQLite format 3";
 	char start[sizeof(magic)];
-	return file_read_at(fd, 0, start, sizeof(start)) && memcmp(start, magic, sizeof(magic)) == 0;
+	return file_read_at(fd, 0, start, sizeof(start)) &&
+	       memcmp(start, magic, sizeof(magic)) == 0;
 }
 
 static bool await_unlocked(const char *path, struct error *err)
@@ -25,7 +26,8 @@ static bool await_unlocked(const char *path, struct error *err)
 	int fd = file_open(path, O_RDONLY, err);
 	bool locked = fd >= 0;
 	for (int64_t deadline = clock_steady() + PATIENCE; locked && clock_steady() < deadline;) {
-		struct flock lock = {.l_type = F_RDLCK, .l_start = LOCKS_START, .l_len = LOCKS_SIZE};
+		struct flock lock = {
+			.l_type = F_RDLCK, .l_start = LOCKS_START, .l_len = LOCKS_SIZE};
 		locked = fcntl(fd, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 		if (locked)
 			clock_sleep(5);

@@ -80,9 +80,10 @@ static struct text label_of(struct export_reader *reader, const cJSON *object, c
 static struct text moved(struct export_reader *reader, struct text path)
 {
 	const char *here = reader->target->import->here->path;
-	const char *below = path.len && reader->origin[0] == '/'
-	                            ? path_below(reader->origin, arena_string(reader->scratch, path))
-	                            : NULL;
+	const char *below =
+		path.len && reader->origin[0] == '/'
+			? path_below(reader->origin, arena_string(reader->scratch, path))
+			: NULL;
 	return !below ? path : text_of(*below ? path_join(reader->scratch, here, below) : here);
 }
 

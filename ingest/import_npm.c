@@ -121,8 +121,8 @@ static const char *folder_of_content(struct arena *arena, struct target *target,
 {
 	struct error ignored;
 	struct db sessions;
-	const char *beside = arena_printf(arena, "%s/../sessions/%s", path_parent(arena, path),
-	                                  path_name(path));
+	const char *beside =
+		arena_printf(arena, "%s/../sessions/%s", path_parent(arena, path), path_name(path));
 	const char *folder = database_open(arena, beside, &sessions, &ignored)
 	                             ? first_value(arena, &sessions, SQL_NPM_FOLDER)
 	                             : NULL;
@@ -226,5 +226,6 @@ static bool read_content(struct target *target, const struct import_file *file, 
 bool npm_read(struct target *target, const struct import_file *file, struct db *db)
 {
 	bool placed = !database_has_tables(db, session_tables) || read_sessions(target, file, db);
-	return (!database_has_tables(db, content_tables) || read_content(target, file, db)) && placed;
+	return (!database_has_tables(db, content_tables) || read_content(target, file, db)) &&
+	       placed;
 }

@@ -123,8 +123,7 @@ bool target_enter_folder(struct target *target, const char *folder)
 	return find_project(target, folder, &project) && target_enter_project(target, &project);
 }
 
-static bool is_left_out(struct target *target, const char *host, const char *name,
-                        bool second_hand)
+static bool is_left_out(struct target *target, const char *host, const char *name, bool second_hand)
 {
 	struct db *db = &target->store->db;
 	const char *only = second_hand ? NULL : host; /* whose those are is a guess */

@@ -27,7 +27,8 @@ struct target {
 	LIST(struct target_session) sessions;
 	size_t session; /* the current one, counting from 1 */
 	struct import_tally *tally;
-	struct store *store; /* of the current project, in a transaction; NULL if it takes nothing */
+	struct store
+		*store; /* of the current project, in a transaction; NULL if it takes nothing */
 	int64_t turn_end;
 	bool touched;
 };

@@ -164,7 +164,9 @@ static void conclude(struct arena *arena, const struct capture *capture, struct 
 	bool stored = output_finish(capture->output, run->source, &record, &err);
 	present(arena, capture, event->output, result);
 	event->flags |= result->whole ? 0 : EVENT_FOLDED;
-	if (!run->counted)
+	if (!run->counted && !run->session)
+		event->offered = 0; /* a person ran it: no context was spared */
+	else if (!run->counted)
 		event->sent = result->whole ? capture->size : (int64_t)result->folded.len;
 	if (run->project && !journal_append(run->project, &record, &err)) {
 		stored = false;

@@ -14,6 +14,8 @@ static const struct tool tools[] = {
 	{"ctx_index", &op_index},
 	{"ctx_fetch_and_index", &op_fetch},
 	{"ctx_purge", &op_purge},
+	{"ctx_stats", &op_stats},
+	{"ctx_doctor", &op_doctor},
 	{"ctx_upgrade", &op_upgrade},
 };
 

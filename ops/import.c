@@ -83,7 +83,8 @@ static void print_total(struct call *call, const struct import *import,
 		printer_printf(printer, COLOUR_NONE, "Found nothing to import.\n");
 	else
 		printer_printf(printer, COLOUR_BOLD, "Imported %s from %s (%s).\n",
-		               total->events || total->items ? amounts(arena, total) : "nothing new",
+		               total->events || total->items ? amounts(arena, total)
+		                                             : "nothing new",
 		               units_count(arena, (int64_t)import->files.len, "file"),
 		               units_size(arena, import->bytes));
 	if (import->captured)

@@ -160,10 +160,12 @@ void call_note_usage(struct call *call, size_t sent)
 	if (call->workspace->looking || (!read && !call->tool) || !project_is_stored(project) ||
 	    !settings_load(call->arena, project->root, project->key, &settings, &ignored))
 		return;
-	bool counted = call->tool && settings.enabled;
+	/* What an agent reads through its shell reaches its context all the same. */
+	bool counted = settings.enabled && (call->tool || call_session(call));
+	const char *what = call->tool ? call->tool : "context-mode";
 	struct record record = event_begin(project, counted ? call_session(call) : NULL);
-	record.usage = (struct usage){ref_new(), text_of(counted ? call->tool : NULL),
-	                              (int64_t)sent, call->read_back, buf_text(&call->hits)};
+	record.usage = (struct usage){ref_new(), text_of(counted ? what : NULL), (int64_t)sent,
+	                              call->read_back, buf_text(&call->hits)};
 	if (read || counted)
 		journal_append(project, &record, &ignored);
 }
@@ -184,7 +186,7 @@ bool op_invoke(const struct op *op, struct call *call, struct error *err)
 				"the database was damaged; what could be read was recovered";
 		}
 	}
-	if (ok)
-		call_note_usage(call, call->printer->out.len);
+	call_note_usage(call, ok ? call->printer->flushed + call->printer->out.len
+	                         : strlen(err->message));
 	return ok;
 }

@@ -110,3 +110,8 @@ extern const struct op op_log;
 extern const struct op op_purge;
 extern const struct op op_relink;
 extern const struct op op_upgrade;
+extern const struct op op_stats;
+extern const struct op op_statusline;
+extern const struct op op_projects;
+extern const struct op op_doctor;
+extern const struct op op_doctor_command; /* with the options that only people get */

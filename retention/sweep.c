@@ -9,6 +9,7 @@
 #include "store/index.h"
 #include "store/session.h"
 #include "store/settings.h"
+#include "store/tally.h"
 #include "store/texts.h"
 #include "store/tombstone.h"
 
@@ -17,7 +18,6 @@
 #include <string.h>
 #include <sys/file.h>
 
-#define MEGABYTE 1000000
 /*
  * What the last sweep found, so that the next need not open the database: the state of its files,
  * the earliest use of an item, and the bytes of item text.
@@ -162,7 +162,10 @@ static bool remove_idle(struct sweep *sweep, const struct project *project,
 	bool ok = sweep->dry_run || hold >= 0;
 	if (ok && (!is_idle(sweep, project, settings) || is_live_now(sweep, project)))
 		ok = error_of(err, ERROR_BUSY, "project %s is in use", project->key);
-	ok = ok && (sweep->dry_run || project_remove(project, err));
+	if (ok && !sweep->dry_run) {
+		struct tally tally = tally_of_held(project);
+		ok = project_remove(project, err) && tally_note_removed(sweep->root, &tally, err);
+	}
 	file_close(&hold);
 	if (ok)
 		note(sweep, project, action);

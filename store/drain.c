@@ -6,9 +6,6 @@
 #include "store/insert.h"
 #include "store/root.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 /* The most that one turn reads of a segment, which bounds its memory. */
 #define TURN_BYTES ((size_t)16 << 20)
 
@@ -53,19 +50,11 @@ static void take_records(struct store *store, struct turn *turn, struct text con
 
 static bool read_segment(struct store *store, struct turn *turn, struct error *err)
 {
-	int fd = file_open(turn->segment, O_RDONLY | O_NOFOLLOW, err);
-	if (fd < 0)
+	struct text contents;
+	if (!file_map(&turn->arena, turn->segment, &contents, err))
 		return err->kind == ERROR_MISSING;
-	off_t size = lseek(fd, 0, SEEK_END);
-	void *map = size > 0 ? mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, fd, 0) : NULL;
-	bool ok = (size >= 0 && map != MAP_FAILED) ||
-	          error_errno(err, "cannot read %s", turn->segment);
-	close(fd);
-	if (ok)
-		take_records(store, turn, (struct text){map, (size_t)size});
-	if (ok && map)
-		munmap(map, (size_t)size);
-	return ok;
+	take_records(store, turn, contents);
+	return true;
 }
 
 static bool take_turn(struct store *store, enum journal_lane lane, bool *may_seal,

@@ -85,8 +85,8 @@ bool insert_record(struct store *store, const struct record *record)
 	/* An event that is known has had its output, though that may have expired since. */
 	if (kept.event.ref && db_value(db, SQL_HAS_EVENT, DB_ARGS(db_int(kept.event.ref))))
 		return false;
-	if (kept.item.ref && (db_value(db, SQL_HAS_ITEM, DB_ARGS(db_int(kept.item.ref))) ||
-	                      is_outdated(db, &kept)))
+	if (kept.item.ref &&
+	    (db_value(db, SQL_HAS_ITEM, DB_ARGS(db_int(kept.item.ref))) || is_outdated(db, &kept)))
 		kept.item.ref = 0;
 
 	int64_t session = kept.event.ref || kept.item.ref ? session_of(db, &kept) : 0;
@@ -101,7 +101,8 @@ bool insert_record(struct store *store, const struct record *record)
 
 void insert_mark_captured(struct store *store, struct text host, struct text session)
 {
-	int64_t id = db_value(&store->db, SQL_FIND_SESSION, DB_ARGS(db_text(session), db_text(host)));
+	int64_t id =
+		db_value(&store->db, SQL_FIND_SESSION, DB_ARGS(db_text(session), db_text(host)));
 	db_run(&store->db, SQL_MARK_CAPTURED, DB_ARGS(db_int(id)));
 }
 

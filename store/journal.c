@@ -258,6 +258,28 @@ enum journal_result journal_read(struct text *segment, struct record *record, si
 	return JOURNAL_END;
 }
 
+void journal_peek(const struct project *project,
+                  void (*visit)(void *context, const struct record *record), void *context)
+{
+	struct arena arena = {0};
+	struct error ignored;
+	for (size_t lane = 0; lane < COUNT(lane_names); lane++) {
+		string_list paths;
+		list_files(&arena, project, lane_names[lane], &paths, &ignored);
+		list_each (path, &paths) {
+			struct arena mapping = {0};
+			struct text segment = {0};
+			struct record record;
+			size_t skipped = 0;
+			file_map(&mapping, *path, &segment, &ignored);
+			while (journal_read(&segment, &record, &skipped) == JOURNAL_RECORD)
+				visit(context, &record);
+			arena_free(&mapping);
+		}
+	}
+	arena_free(&arena);
+}
+
 int journal_hold(const struct project *project, struct error *err)
 {
 	struct arena arena = {0};

@@ -51,6 +51,10 @@ enum journal_result {
 /* Takes the next whole record off the contents of a segment, and counts the bytes that it skips. */
 enum journal_result journal_read(struct text *segment, struct record *record, size_t *skipped);
 
+/* Shows the records that wait in both lanes, and leaves them there. It passes over any fault. */
+void journal_peek(const struct project *project,
+                  void (*visit)(void *context, const struct record *record), void *context);
+
 /* Holds appenders back until the descriptor is closed. They go on if the project is gone by then.
  */
 int journal_hold(const struct project *project, struct error *err);

@@ -113,11 +113,35 @@ bool project_is_stored(const struct project *project)
 	return stored;
 }
 
+/* What a rename within one file system keeps. NULL if the repository is not there. */
+static const char *inode_of(struct arena *arena, const struct project *project)
+{
+	struct stat status;
+	return stat(project->repository.identity, &status) == 0
+	               ? arena_printf(arena, "%ju", (uintmax_t)status.st_ino)
+	               : NULL;
+}
+
+bool project_has_moved(const struct project *old, const struct project *current)
+{
+	struct arena arena = {0};
+	struct error ignored;
+	const char *inode = json_string(
+		json_read_settings(&arena, project_file(&arena, old, MARKER), &ignored), "inode");
+	bool alike = strcmp(path_name(old->path), path_name(current->path)) == 0 ||
+	             (inode && text_is(text_of(inode_of(&arena, current)), inode));
+	/* A plain folder that has become a repository has a new key in the same place. */
+	bool left = !file_exists(old->repository.identity) || strcmp(old->path, current->path) == 0;
+	arena_free(&arena);
+	return strcmp(old->key, current->key) != 0 && alike && left;
+}
+
 static bool create(struct arena *arena, const struct project *project, struct error *err)
 {
 	struct buf text = {.arena = arena};
 	cJSON *facts = json_new_object(arena);
 	json_add_string(facts, "identity", project->repository.identity);
+	json_add_string(facts, "inode", inode_of(arena, project));
 	json_print_exact(&text, facts);
 	buf_end_line(&text);
 	if (!file_replace(project_file(arena, project, MARKER), buf_text(&text), FILE_CACHED, err))

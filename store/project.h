@@ -38,6 +38,8 @@ bool project_is_stored(const struct project *project);
 /* Notes that the project is in use now, creating its folder if need be. */
 bool project_touch(const struct project *project, struct error *err);
 int64_t project_last_seen(const struct project *project);
+/* Whether a stored project looks like the one that `current` was before it moved. */
+bool project_has_moved(const struct project *old, const struct project *current);
 
 /*
  * Takes the project's lock, and gives a descriptor to close, or -1. Servers and whoever has the

@@ -48,13 +48,14 @@ static bool choose(struct store *store, const struct purge *purge, struct text n
 		arena_free(&arena);
 	}
 
-	struct row *row = db_query(db, SQL_COUNT, DB_ARGS(db_int(EVENT_EXCERPT)));
+	struct row *row =
+		db_query(db, SQL_COUNT, DB_ARGS(db_int(EVENT_EXCERPT), db_int(purge->scope)));
 	if (!db_next(db, row))
 		return false;
 	*count = (struct purge_count){row_int(row, 0), row_int(row, 1), row_int(row, 2)};
-	bool excerpts = row_int(row, 3);
+	bool others = row_int(row, 3);
 	db_done(row);
-	return count->events || count->items || excerpts;
+	return count->events || count->items || others;
 }
 
 static void remove_chosen(struct store *store, const struct purge *purge, struct text name,
@@ -71,6 +72,7 @@ static void remove_chosen(struct store *store, const struct purge *purge, struct
 	db_run(db, SQL_REMOVE_EXCERPTS, DB_ARGS(db_int(EVENT_EXCERPT)));
 	db_script(db, SQL_REMOVE_ROWS);
 	db_run(db, SQL_REMOVE_USAGE, target);
+	db_run(db, SQL_REMOVE_TALLIES, target);
 	db_run(db, SQL_REMOVE_SESSIONS, target);
 	texts_collect(store);
 	tombstone_add(store, kinds[purge->scope], name.len ? tombstone_key(name) : purge->ref,

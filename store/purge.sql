@@ -31,9 +31,11 @@ INSERT OR IGNORE INTO doomed_items
 SELECT output FROM events
 WHERE subject = (SELECT id FROM texts WHERE hash = ?1) AND output IS NOT NULL;
 
+-- The last column says whether anything else would go: an excerpt, or the stats.
 -- name: count
 SELECT (SELECT count(*) FROM doomed_events), count(*), total(size),
 	EXISTS (SELECT 1 FROM events WHERE output IN doomed_items AND flags & ?1 AND detail IS NOT NULL)
+		OR (?2 = 3 AND EXISTS (SELECT 1 FROM usage))
 FROM items LEFT JOIN texts ON texts.id = text WHERE ref IN doomed_items;
 
 -- name: remove_excerpts
@@ -45,6 +47,10 @@ DELETE FROM items WHERE ref IN doomed_items;
 
 -- name: remove_usage
 DELETE FROM usage WHERE ?1 = 3 OR (?1 = 0 AND session IN (SELECT id FROM sessions WHERE name = ?2));
+
+-- name: remove_tallies
+DELETE FROM tallies
+WHERE count = 0 OR ?1 = 3 OR (?1 = 0 AND session IN (SELECT id FROM sessions WHERE name = ?2));
 
 -- name: remove_sessions
 DELETE FROM sessions WHERE ?1 = 3 OR (?1 = 0 AND name = ?2);

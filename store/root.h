@@ -5,8 +5,13 @@
 
 /* From CONTEXT_MODE_DIR, CONTEXT_MODE_DATA_DIR or the home folder. Creates nothing. */
 const char *root_find(struct arena *arena, struct error *err);
+/* The same from these values of the two variables, each of which may be NULL. */
+const char *root_from(struct arena *arena, const char *dir, const char *data_dir,
+                      struct error *err);
 
 const char *root_error_log(struct arena *arena, const char *root);
+/* Empty if there is no log. */
+struct text root_read_errors(struct arena *arena, const char *root);
 /*
  * Notes a fault of a program that has nobody to tell, as "TIME PROGRAM: MESSAGE". The log is
  * bounded. A message names the cause and never quotes captured text, since no purge reaches it.

@@ -152,3 +152,33 @@ CREATE VIRTUAL TABLE words USING fts5 (
 
 -- The words against which a typo is corrected. A doubtful one may have left the index.
 CREATE TABLE spellings (term BLOB PRIMARY KEY, doubtful INTEGER NOT NULL) WITHOUT ROWID;
+
+-- Running sums of events and usage, so that reports need not read them all.
+CREATE TABLE tallies (
+	session INTEGER NOT NULL,   -- 0 outside any
+	hour INTEGER NOT NULL,      -- since 1970
+	kind INTEGER NOT NULL,      -- enum event_kind, or -1 for usage
+	tool TEXT NOT NULL,         -- or what the usage was
+	count INTEGER NOT NULL,
+	failures INTEGER NOT NULL,
+	folds INTEGER NOT NULL,
+	offered INTEGER NOT NULL,
+	sent INTEGER NOT NULL,
+	PRIMARY KEY (session, hour, kind, tool)
+) WITHOUT ROWID;
+
+CREATE TRIGGER event_counted AFTER INSERT ON events BEGIN
+	INSERT INTO tallies VALUES (ifnull(new.session, 0), new.time / 3600000, new.kind, new.tool,
+		1, new.flags & 1, new.flags & 32 > 0, new.offered, new.sent)
+	ON CONFLICT DO UPDATE SET count = count + 1, failures = failures + excluded.failures,
+		folds = folds + excluded.folds, offered = offered + new.offered, sent = sent + new.sent;
+END;
+CREATE TRIGGER event_uncounted AFTER DELETE ON events BEGIN
+	UPDATE tallies SET count = count - 1, failures = failures - (old.flags & 1),
+		folds = folds - (old.flags & 32 > 0), offered = offered - old.offered, sent = sent - old.sent
+	WHERE (session, hour, kind, tool) = (ifnull(old.session, 0), old.time / 3600000, old.kind, old.tool);
+END;
+CREATE TRIGGER usage_counted AFTER INSERT ON usage BEGIN
+	INSERT INTO tallies VALUES (ifnull(new.session, 0), new.time / 3600000, -1, new.what, 1, 0, 0, 0, new.sent)
+	ON CONFLICT DO UPDATE SET count = count + 1, sent = sent + new.sent;
+END;

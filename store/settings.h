@@ -6,6 +6,9 @@
 
 #include "base/json.h"
 
+/* The unit of project_mb. */
+#define MEGABYTE 1000000
+
 struct settings {
 	bool enabled;
 	bool keep;

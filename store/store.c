@@ -76,6 +76,8 @@ static bool connect(struct store *store, struct error *err)
 		return error_set(err, "cannot use %s: it is not a regular file", path);
 	if (!db_open(&store->arena, path, SQLITE_OPEN_READWRITE, db, err))
 		return false;
+	if (store->looking)
+		db->patience = STORE_TURN;
 
 	struct row *row = db_query(db, SQL_IDENTITY, DB_NO_ARGS);
 	bool found = db_next(db, row);
@@ -116,37 +118,51 @@ static bool recover(struct store *store, struct error *err)
 	return ok && db_check(&store->db, err) && move_database(store, RECOVERING, kept, err);
 }
 
-/* Creates or replaces the database. One process does so at a time. */
-static bool establish(struct store *store, bool damaged, struct error *err)
+static bool set_aside(struct store *store, struct error *err)
+{
+	sqlite3_db_config(store->db.sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+	db_close(&store->db);
+	/* If it broke while an earlier one was being recovered into it, that one has more. */
+	if (!file_exists(project_file(&store->arena, &store->project, RECOVERING)))
+		return move_database(store, DATABASE, RECOVERING, err);
+	return move_database(
+		store, DATABASE,
+		arena_printf(&store->arena, DAMAGED_PREFIX "%" PRId64 "b.db", clock_now()), err);
+}
+
+static bool start_afresh(struct store *store, struct error *err)
+{
+	const char *path = project_file(&store->arena, &store->project, DATABASE);
+	bool had_one =
+		file_exists(path) || file_exists(arena_printf(&store->arena, "%s-shm", path));
+	if (!create_file(store, path, err) ||
+	    !(connect(store, err) || (err->kind == ERROR_MISSING && create_schema(store, err))))
+		return false;
+	if (had_one)
+		store_set_mark(store, MARK_LOST, clock_now());
+	return db_check(&store->db, err);
+}
+
+/* `suspect` is the inode of a file in which damage was found, or 0. */
+static bool establish_alone(struct store *store, ino_t suspect, struct error *err)
+{
+	bool opens = connect(store, err);
+	if (opens && store->file.st_ino != suspect)
+		return true;
+	if (opens || err->kind == ERROR_DAMAGED)
+		return set_aside(store, err) && start_afresh(store, err);
+	return err->kind == ERROR_MISSING && start_afresh(store, err);
+}
+
+/* Creates or replaces the database, unless another process has done so meanwhile. */
+static bool establish(struct store *store, ino_t suspect, struct error *err)
 {
 	int lock = file_open(store->project.folder, O_RDONLY, err);
-	if (lock < 0)
-		return false;
-	struct stat found = store->file;
-	bool ok = file_lock(lock, LOCK_EX, MINUTE_MS) ||
-	          error_errno(err, "cannot lock %s", store->project.folder);
-	bool usable = ok && connect(store, err);
-	if (usable ? damaged && store->file.st_ino == found.st_ino
-	           : ok && err->kind == ERROR_DAMAGED) {
-		sqlite3_db_config(store->db.sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-		db_close(&store->db);
-		bool second = file_exists(project_file(&store->arena, &store->project, RECOVERING));
-		const char *name =
-			second ? arena_printf(&store->arena, DAMAGED_PREFIX "%" PRId64 "b.db",
-		                              clock_now())
-			       : RECOVERING;
-		ok = move_database(store, DATABASE, name, err);
-		usable = false;
-	} else if (ok && !usable) {
-		ok = err->kind == ERROR_MISSING;
-	}
-	if (ok && !usable)
-		ok = create_file(store, project_file(&store->arena, &store->project, DATABASE),
-		                 err) &&
-		     (connect(store, err) ||
-		      (err->kind == ERROR_MISSING && create_schema(store, err)));
-	ok = ok && recover(store, err);
-	close(lock);
+	bool ok = lock >= 0 &&
+	          (file_lock(lock, LOCK_EX, MINUTE_MS) ||
+	           error_errno(err, "cannot lock %s", store->project.folder)) &&
+	          establish_alone(store, suspect, err) && recover(store, err);
+	file_close(&lock);
 	return ok;
 }
 
@@ -158,7 +174,7 @@ static bool open_for_use(struct store *store, struct error *err)
 		return false;
 	if (ready && !file_exists(project_file(&store->arena, &store->project, RECOVERING)))
 		return true;
-	return establish(store, false, err);
+	return establish(store, 0, err);
 }
 
 struct store *store_open(const struct project *project, enum store_mode mode, struct error *err)
@@ -168,6 +184,7 @@ struct store *store_open(const struct project *project, enum store_mode mode, st
 		error_fatal("out of memory");
 	store->project = *project;
 	store->lock = -1;
+	store->looking = mode == STORE_LOOK;
 
 	bool ok = mode != STORE_USE || project_is_stored(project) || project_touch(project, err);
 	if (ok && mode != STORE_HELD)
@@ -215,7 +232,7 @@ bool store_repair(struct store *store, struct error *err)
 {
 	if (store->db.sqlite)
 		sqlite3_db_config(store->db.sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-	return establish(store, true, err);
+	return establish(store, store->file.st_ino, err);
 }
 
 string_list store_set_aside(struct arena *arena, const struct project *project)

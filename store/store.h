@@ -24,6 +24,7 @@ struct store {
 	struct project project; /* borrowed from the opener */
 	struct db db;
 	int lock;
+	bool looking;
 	struct stat file;
 	struct searcher *searcher; /* what one search leaves for the next */
 };
@@ -44,6 +45,8 @@ void store_set_mark(struct store *store, const char *name, int64_t value);
 
 /* When the database was last rebuilt from a damaged one. */
 #define MARK_RECOVERED "recovered"
+/* When it was started afresh, because the one before had been deleted or emptied. */
+#define MARK_LOST "lost"
 /* How long a long write may keep others out, and how long it then lets them in, in milliseconds. */
 #define STORE_TURN 200
 #define STORE_PAUSE 3

@@ -48,7 +48,9 @@ void tombstone_apply(struct store *store, struct record *record)
 	    (item->ref && (covers(store, record, TOMBSTONE_SOURCE, tombstone_key(item->source)) ||
 	                   covers(store, record, TOMBSTONE_SOURCE, tombstone_key(item->path))))) {
 		item->ref = 0;
-		if (event->flags & EVENT_EXCERPT)
+		if (event->flags & EVENT_EXCERPT) {
 			event->detail = (struct body){0};
+			event->error_key = 0;
+		}
 	}
 }

@@ -1,0 +1,19 @@
+#include "cli/command.h"
+
+#include "store/root.h"
+
+static const struct option_spec options[] = {
+	{"report", OPTION_FLAG}, {"repair", OPTION_FLAG}, {"json", OPTION_FLAG}, {0}};
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	if (root_find(invocation->arena, err))
+		return command_invoke(invocation, &op_doctor_command, err);
+	if (invocation->printer.style == PRINT_JSON)
+		return false;
+	printer_printf(&invocation->printer, COLOUR_BAD, "[FAIL] storage: %s\n", err->message);
+	invocation->status = 1;
+	return true;
+}
+
+const struct command doctor_command = {"doctor", options, 0, 0, run};

@@ -1,0 +1,43 @@
+#include "ops/op.h"
+
+#include "report/doctor.h"
+
+static const struct param no_params[] = {{0}};
+static const struct param command_params[] = {
+	{"report", PARAM_SWITCH, false, NULL},
+	{"repair", PARAM_SWITCH, false, NULL},
+	{0},
+};
+
+static bool repair(struct call *call, struct error *err)
+{
+	struct store *store = store_open(&call->workspace->project, STORE_USE, err);
+	bool ok = store && store_repair(store, err);
+	store_close(store);
+	return ok;
+}
+
+static bool run(struct call *call, struct error *err)
+{
+	struct doctor doctor = {
+		.arena = call->arena,
+		.project = &call->workspace->project,
+		.server_of = call->tool ? call->host : NULL,
+		.looking = call->workspace->looking,
+	};
+	if (json_is_true(call->args, "repair") && !repair(call, err))
+		return false;
+	doctor_run(&doctor);
+	if (json_is_true(call->args, "report")) {
+		const char *path = doctor_write_report(&doctor, err);
+		doctor_note(&doctor, path ? CHECK_OK : CHECK_FAIL, "report", "%s",
+		            path ? path : err->message);
+	}
+	doctor_print(&doctor, call->printer);
+	/* To a model, a list of findings is a call that worked. */
+	call->status = !call->tool && doctor_worst(&doctor) == CHECK_FAIL;
+	return true;
+}
+
+const struct op op_doctor = {no_params, run, .slow = true};
+const struct op op_doctor_command = {command_params, run, .slow = true};

@@ -1,0 +1,53 @@
+/* stats, statusline and projects. */
+#include "ops/op.h"
+
+#include "report/stats_print.h"
+#include "store/drain.h"
+
+static const struct param no_params[] = {{0}};
+
+static bool run_stats(struct call *call, struct error *err)
+{
+	const struct project *project = &call->workspace->project;
+	const struct session *session = call_session(call);
+	struct stats_report report = {
+		.own = {.arena = call->arena, .session = session ? session->id : NULL},
+		.all.arena = call->arena};
+	/* A database that cannot be used is reported with its project. */
+	struct store *store = project_is_stored(project) ? call_store(call, err) : NULL;
+	if (store && !call->warning && drain_lane(store, JOURNAL_USAGE, err))
+		report.read_backs = stats_read_backs(store);
+	if (store && !db_check(&store->db, err))
+		return false;
+	report.project = stats_add_project(&report.own, project);
+	if (!stats_add_all(&report.all, project->root, &report.projects, err))
+		return false;
+	stats_print(call->printer, &report);
+	return true;
+}
+
+static bool run_statusline(struct call *call, struct error *err)
+{
+	const struct session *session = call_session(call);
+	struct stats stats = {.arena = call->arena, .session = session ? session->id : NULL};
+	if (stats_glance(&stats, session ? &session->project : &call->workspace->project, err))
+		stats_print_status(call->printer, &stats);
+	else
+		printer_printf(call->printer, COLOUR_NONE, "context-mode: %s\n",
+		               err->kind == ERROR_BUSY ? "busy" : "see `context-mode doctor`");
+	return true;
+}
+
+static bool run_projects(struct call *call, struct error *err)
+{
+	project_stats_list projects;
+	if (!stats_add_all(&(struct stats){.arena = call->arena}, call->workspace->project.root,
+	                   &projects, err))
+		return false;
+	stats_print_projects(call->printer, &projects);
+	return true;
+}
+
+const struct op op_stats = {no_params, run_stats, .repeatable = true};
+const struct op op_statusline = {no_params, run_statusline, .slow = false};
+const struct op op_projects = {no_params, run_projects, .slow = false};

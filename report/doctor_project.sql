@@ -1,0 +1,2 @@
+-- name: integrity
+PRAGMA integrity_check(1);

@@ -1,0 +1,186 @@
+#include "report/stats.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "report/stats.sql.h"
+#include "store/record.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Beyond this many names, the rest share one row. */
+#define ROWS_MAX 200
+
+static void add_to_row(struct arena *arena, stats_rows *rows, struct text name,
+                       const struct tally *tally)
+{
+	list_each (row, rows) {
+		if (text_is(name, row->name) || row == rows->items + ROWS_MAX) {
+			tally_add(&row->tally, tally);
+			return;
+		}
+	}
+	list_push(arena, rows,
+	          (struct stats_row){rows->len < ROWS_MAX ? arena_string(arena, name) : "others",
+	                             *tally});
+}
+
+static void add_to_totals(void *context, const struct tally_part *part)
+{
+	struct stats *stats = context;
+	tally_add(&stats->total, &part->tally);
+	if (stats->session && text_is(part->session, stats->session))
+		tally_add(&stats->of_session, &part->tally);
+}
+
+static void add_part(void *context, const struct tally_part *part)
+{
+	struct stats *stats = context;
+	if (stats->only_host && !text_is(part->host, stats->only_host))
+		return;
+	add_to_totals(stats, part);
+	add_to_row(stats->arena, &stats->hosts, part->host.len ? part->host : TEXT("no session"),
+	           &part->tally);
+	if (part->tool.len)
+		add_to_row(stats->arena, &stats->tools, part->tool, &part->tally);
+	if (part->kind != TALLY_USAGE)
+		add_to_row(stats->arena, &stats->kinds, text_of(event_kind_name(part->kind)),
+		           &part->tally);
+	if (stats->hours.len == 0 || stats->hours.items[stats->hours.len - 1].time != part->time)
+		list_push(stats->arena, &stats->hours, (struct stats_hour){.time = part->time});
+	tally_add(&stats->hours.items[stats->hours.len - 1].tally, &part->tally);
+}
+
+static const char *state_of(const struct error *err)
+{
+	switch (err->kind) {
+	case ERROR_DAMAGED:
+		return "damaged";
+	case ERROR_BUSY:
+		return "locked";
+	case ERROR_NEWER:
+		return "newer";
+	default:
+		return "unreadable";
+	}
+}
+
+/* Gives NULL both for a fault and for a database that does not exist yet, which is none. */
+static struct store *look(const struct project *project, bool *ok, struct error *err)
+{
+	struct store *store = store_open(project, STORE_LOOK, err);
+	*ok = store || err->kind == ERROR_MISSING;
+	return store;
+}
+
+bool stats_glance(struct stats *stats, const struct project *project, struct error *err)
+{
+	bool ok;
+	struct store *store = look(project, &ok, err);
+	ok = ok && tally_each(project, store, add_to_totals, stats, err);
+	store_close(store);
+	return ok;
+}
+
+struct project_stats stats_add_project(struct stats *stats, const struct project *project)
+{
+	struct project_stats found = {
+		.project = *project,
+		.state = "ok",
+		.last_seen = project_last_seen(project),
+		.disk_bytes = file_disk_use(project->folder),
+		.gone = !file_exists(project->repository.identity),
+	};
+	struct error err;
+	bool ok;
+	struct tally others = stats->total;
+	struct store *store = look(project, &ok, &err);
+	struct row *row = store ? db_query(&store->db, SQL_ITEMS, DB_NO_ARGS) : NULL;
+	if (store && db_next(&store->db, row)) {
+		found.items = row_int(row, 0);
+		found.item_bytes = row_int(row, 1);
+	}
+	stats->total = (struct tally){0};
+	ok = tally_each(project, store, add_part, stats, &err) && ok;
+	store_close(store);
+	found.tally = stats->total;
+	tally_add(&stats->total, &others);
+
+	struct error bad_settings;
+	if (settings_load(stats->arena, project->root, project->key, &found.settings,
+	                  &bad_settings) &&
+	    !found.settings.keep)
+		found.expires = found.last_seen + found.settings.project_days * DAY_MS;
+	if (!ok) {
+		found.state = state_of(&err);
+		found.fault = arena_string(stats->arena, text_of(err.message));
+	}
+	return found;
+}
+
+static int latest_first(const void *a, const void *b)
+{
+	int64_t first = ((const struct project_stats *)a)->last_seen;
+	int64_t second = ((const struct project_stats *)b)->last_seen;
+	return (first < second) - (first > second);
+}
+
+bool stats_add_all(struct stats *stats, const char *root, project_stats_list *projects,
+                   struct error *err)
+{
+	project_list all;
+	*projects = (project_stats_list){0};
+	if (!project_all(stats->arena, root, &all, err))
+		return false;
+	list_each (project, &all)
+		list_push(stats->arena, projects, stats_add_project(stats, project));
+	if (projects->len)
+		qsort(projects->items, projects->len, sizeof(*projects->items), latest_first);
+	struct tally removed = tally_of_removed(root);
+	if (!stats->only_host)
+		tally_add(&stats->total, &removed);
+	return true;
+}
+
+int64_t stats_read_backs(struct store *store)
+{
+	return db_value(&store->db, SQL_READ_BACKS, DB_ARGS(db_int(EVENT_FOLDED)));
+}
+
+void stats_describe_rows(const stats_rows *rows, cJSON *array)
+{
+	list_each (row, rows) {
+		cJSON *object = json_add_object(array, NULL);
+		json_add_string(object, "name", row->name);
+		tally_describe(&row->tally, object);
+	}
+}
+
+void stats_describe_project(struct arena *arena, const struct project_stats *project, cJSON *object)
+{
+	json_add_string(object, "key", project->project.key);
+	json_add_string(object, "path", project->project.path);
+	json_add_string(object, "state", project->state);
+	json_add_string(object, "fault", project->fault);
+	json_add_bool(object, "gone", project->gone);
+	tally_describe(&project->tally, object);
+	json_add_int(object, "items", project->items);
+	json_add_int(object, "item_bytes", project->item_bytes);
+	json_add_int(object, "item_limit", project->settings.project_mb * MEGABYTE);
+	json_add_int(object, "disk_bytes", project->disk_bytes);
+	json_add_string(object, "last_seen", clock_iso(arena, project->last_seen));
+	json_add_string(object, "expires",
+	                project->expires ? clock_iso(arena, project->expires) : NULL);
+}
+
+const char *stats_tokens(struct arena *arena, int64_t bytes)
+{
+	int64_t tokens = bytes / BYTES_PER_TOKEN;
+	int64_t size = imaxabs(tokens);
+	if (size < 1000)
+		return arena_printf(arena, "about %" PRId64 " tokens", tokens);
+	return arena_printf(arena, "about %.1f%c tokens",
+	                    (double)tokens / (size < 999950 ? 1e3 : 1e6),
+	                    size < 999950 ? 'k' : 'M');
+}

@@ -1,0 +1,128 @@
+#include "store/tally.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "base/path.h"
+#include "store/journal.h"
+#include "store/tally.sql.h"
+
+#define REMOVED_FILE "lifetime.json"
+
+static const struct field {
+	const char *name;
+	size_t offset;
+} fields[] = {
+	{"events", offsetof(struct tally, events)}, {"failures", offsetof(struct tally, failures)},
+	{"folds", offsetof(struct tally, folds)},   {"offered", offsetof(struct tally, offered)},
+	{"sent", offsetof(struct tally, sent)},     {"added", offsetof(struct tally, added)},
+};
+
+static int64_t *field_of(const struct tally *tally, size_t number)
+{
+	return (int64_t *)((const char *)tally + fields[number].offset);
+}
+
+void tally_add(struct tally *sum, const struct tally *part)
+{
+	for (size_t i = 0; i < COUNT(fields); i++)
+		*field_of(sum, i) =
+			(int64_t)((uint64_t)*field_of(sum, i) + (uint64_t)*field_of(part, i));
+}
+
+int64_t tally_net(const struct tally *tally)
+{
+	return tally->offered - tally->sent - tally->added;
+}
+
+void tally_describe(const struct tally *tally, cJSON *object)
+{
+	for (size_t i = 0; i < COUNT(fields); i++)
+		json_add_int(object, fields[i].name, *field_of(tally, i));
+	json_add_int(object, "net", tally_net(tally));
+}
+
+struct visit {
+	tally_visitor *visit;
+	void *context;
+};
+
+static void visit_record(void *context, const struct record *record)
+{
+	const struct visit *visit = context;
+	const struct event *event = &record->event;
+	struct tally_part part = {
+		record->host, record->session,    record->time / HOUR_MS * HOUR_MS,
+		TALLY_USAGE,  record->usage.what, {.added = record->usage.sent}};
+	if (event->ref) {
+		part.kind = event->kind;
+		part.tool = event->tool;
+		part.tally = (struct tally){1,
+		                            (event->flags & EVENT_FAILED) != 0,
+		                            (event->flags & EVENT_FOLDED) != 0,
+		                            event->offered,
+		                            event->sent,
+		                            0};
+	}
+	if (event->ref || record->usage.what.len)
+		visit->visit(visit->context, &part);
+}
+
+bool tally_each(const struct project *project, struct store *store, tally_visitor *visit,
+                void *context, struct error *err)
+{
+	for (struct row *row = store ? db_query(&store->db, SQL_PARTS, DB_NO_ARGS) : NULL;
+	     store && db_next(&store->db, row);) {
+		struct tally_part part = {row_text(row, 0),          row_text(row, 1),
+		                          row_int(row, 2) * HOUR_MS, row_int(row, 3),
+		                          row_text(row, 4),          {.added = row_int(row, 9)}};
+		if (part.kind != TALLY_USAGE)
+			part.tally =
+				(struct tally){row_int(row, 5), row_int(row, 6), row_int(row, 7),
+			                       row_int(row, 8), row_int(row, 9), 0};
+		visit(context, &part);
+	}
+	journal_peek(project, visit_record, &(struct visit){visit, context});
+	return !store || db_check(&store->db, err);
+}
+
+struct tally tally_of_removed(const char *root)
+{
+	struct arena arena = {0};
+	struct error ignored;
+	struct tally tally;
+	const cJSON *stored =
+		json_read_settings(&arena, path_join(&arena, root, REMOVED_FILE), &ignored);
+	for (size_t i = 0; i < COUNT(fields); i++)
+		*field_of(&tally, i) = json_int(stored, fields[i].name, 0);
+	arena_free(&arena);
+	return tally;
+}
+
+static void add_part(void *sum, const struct tally_part *part)
+{
+	tally_add(sum, &part->tally);
+}
+
+struct tally tally_of_held(const struct project *project)
+{
+	struct error ignored;
+	struct tally sum = {0};
+	struct store *store = store_open(project, STORE_HELD, &ignored);
+	tally_each(project, store, add_part, &sum, &ignored);
+	store_close(store);
+	return sum;
+}
+
+bool tally_note_removed(const char *root, const struct tally *tally, struct error *err)
+{
+	struct arena arena = {0};
+	struct tally sum = tally_of_removed(root);
+	cJSON *stored = json_new_object(&arena);
+	tally_add(&sum, tally);
+	tally_describe(&sum, stored);
+	bool ok = file_replace(path_join(&arena, root, REMOVED_FILE),
+	                       json_file_text(&arena, stored), FILE_CACHED, err);
+	arena_free(&arena);
+	return ok;
+}

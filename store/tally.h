@@ -1,0 +1,50 @@
+/*
+ * Tallies: sums of events, and of the bytes that reached models with and without us.
+ *
+ * They include what still waits in the journal, without draining it. So a second
+ * delivery of an event counts until the next drain.
+ */
+#pragma once
+
+#include "base/json.h"
+#include "store/store.h"
+
+struct tally {
+	int64_t events;
+	int64_t failures;
+	int64_t folds;
+	int64_t offered; /* what hosts would have sent of tools' outputs, after their own cuts */
+	int64_t sent;    /* what they sent of those with us */
+	int64_t added; /* all else that we put in: replies of our tools, guidance, briefs, the tool
+	                  list */
+};
+
+#define TALLY_USAGE (-1)
+
+/* A part of a project's tally. Its texts last for the visit. */
+struct tally_part {
+	struct text host;
+	struct text session;
+	int64_t time; /* to the hour */
+	int64_t kind; /* enum event_kind, or TALLY_USAGE */
+	struct text tool;
+	struct tally tally;
+};
+
+typedef void tally_visitor(void *context, const struct tally_part *part);
+
+void tally_add(struct tally *sum, const struct tally *part);
+/* The bytes saved. It may be negative. */
+int64_t tally_net(const struct tally *tally);
+/* Adds each field, and "net", to a JSON object. */
+void tally_describe(const struct tally *tally, cJSON *object);
+
+/* `store` may be NULL if the project has no database yet. Parts may repeat. */
+bool tally_each(const struct project *project, struct store *store, tally_visitor *visit,
+                void *context, struct error *err);
+
+/* The sum of the projects that the sweeper has removed. */
+struct tally tally_of_removed(const char *root);
+/* The sum of a project whose lock the caller holds, as far as it can be read. */
+struct tally tally_of_held(const struct project *project);
+bool tally_note_removed(const char *root, const struct tally *tally, struct error *err);
