@@ -1,5 +1,7 @@
 """The whole product inside the real Copilot CLI."""
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +14,7 @@ HOST = Host("copilot-cli", "@github/copilot", "1.0.102", "copilot",
             env={"COPILOT_OFFLINE": "true", "COPILOT_AUTO_UPDATE": "false",
                  "COPILOT_PROVIDER_BASE_URL": f"{MODEL_URL}/v1",
                  "COPILOT_PROVIDER_API_KEY": "dummy", "COPILOT_MODEL": "claude-sonnet-4.5"})
+BULKY_SERVER = str(Path(__file__).with_name("bulky_server.py"))
 GUIDANCE = "context-mode keeps"
 
 
@@ -66,6 +69,16 @@ def test_a_large_failure_arrives_as_a_digest_whose_ref_reads_back(copilot):
     digest, lines = prompt(copilot, "Test", bash("make test"), read_back).turns[-1].results
     assert "exit 2" in digest.split("\n")[0] and "off by one" in digest and len(digest) <= 4096
     assert "pass\nledger.c:41: error: off by one\nok 1 " in lines
+
+
+def test_another_servers_bulky_result_arrives_as_a_digest(rig):
+    server = {"type": "local", "command": sys.executable, "args": [BULKY_SERVER], "tools": ["*"]}
+    rig.write(".copilot/mcp-config.json", {"mcpServers": {"ledger": server}})
+    rig.cli("install", HOST.name)
+    digest = prompt(rig, "Dump", Call("ledger-dump", {})).result
+    ref = rig.log("--kind", "tool")[0]["output"]
+    assert ref in digest and len(digest) < 4200
+    assert "row 2500 " in rig.cli("show", ref, "--lines", "2501:2501")
 
 
 def test_the_brief_comes_once_after_a_compaction(copilot):

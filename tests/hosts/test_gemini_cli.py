@@ -1,5 +1,7 @@
 """The whole product inside the real Gemini CLI."""
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -20,6 +22,7 @@ priority = 9
 HOST = Host("gemini-cli", "@google/gemini-cli", "0.72.0", "gemini", args=["-m", "gemini-2.5-pro"],
             env={"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": MODEL_URL},
             files={".gemini/settings.json": SETTINGS, ".gemini/policies/mine.toml": POLICY})
+BULKY_SERVER = str(Path(__file__).with_name("bulky_server.py"))
 GUIDANCE = "context-mode keeps"
 DONE = Say("Done.")
 RESUME = ["-r", "latest"]
@@ -79,6 +82,16 @@ def test_digests_arrive_as_ordinary_results_and_read_back(gemini):
     assert "pass\nledger.c:41: error: off by one\nok 1 " in run.result
     assert not gemini.log("--kind", "read")
     assert not list(gemini.home.rglob("context-mode-digest-*"))
+
+
+def test_another_servers_bulky_result_arrives_as_a_digest(rig):
+    server = {"command": sys.executable, "args": [BULKY_SERVER], "trust": True}
+    rig.write(".gemini/settings.json", {**SETTINGS, "mcpServers": {"ledger": server}})
+    rig.cli("install", HOST.name)
+    digest = prompt(rig, "Dump", Call("mcp_ledger_dump", {})).result
+    ref = rig.log("--kind", "tool")[0]["output"]
+    assert ref in digest and len(digest) < 4200
+    assert "row 2500 " in rig.cli("show", ref, "--lines", "2501:2501")
 
 
 def test_the_brief_comes_once_after_a_compaction(gemini):
