@@ -140,13 +140,15 @@ def test_a_denied_command_is_refused(world, plugin):
     ("ctx_execute", {"language": "shell", "code": "ls | wc -l; rm 'a'"},
      {"bash": ["ls", "wc -l", "rm a"]}),
     ("ctx_execute", {"language": "shell", "code": ">a"}, {"bash": [">a"]}),
-    ("ctx_execute_file", {"language": "python", "code": "pass", "path": ".env"},
-     {"bash": ["python pass"], "read": [".env"]}),
+    ("ctx_execute_file", {"language": "python", "code": "pass", "path": "./a/../.env"},
+     {"bash": ["python pass"], "read": ["sub/.env"]}),
     ("ctx_batch_execute", {"commands": ["ls", {"command": "pwd"}]}, {"bash": ["ls", "pwd"]}),
     ("ctx_fetch_and_index", {"requests": [{"url": "https://a.invalid"}]},
      {"webfetch": ["https://a.invalid"]})])
-def test_our_tools_need_the_permissions_of_their_likes(plugin, tool, args, needs):
-    assert plugin.before(tool, args) == {"needs": needs}
+def test_our_tools_need_the_permissions_of_their_likes(world, plugin, tool, args, needs):
+    (world.project / "sub").mkdir()
+    top = str(world.project)
+    assert plugin.before(tool, args, cwd=f"{top}/sub", worktree=top) == {"needs": needs}
 
 
 @pytest.mark.parametrize("args, client, platform, listed", [

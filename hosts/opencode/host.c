@@ -1,6 +1,6 @@
 /*
  * OpenCode. A payload is the `input` and `output` of a plugin's callback, to which plugin.ts adds
- * what it knows of the session: `cwd`, `root`, `agent`, `cause`, and the latest text, `said`.
+ * what it knows of the session: `cwd`, `worktree`, `root`, `agent`, `cause` and `said`.
  */
 #include "hosts/opencode/opencode.h"
 
@@ -235,8 +235,7 @@ void opencode_answer(const struct moment *moment, const struct answer *answer, c
 {
 	shim_answer(moment, answer, reply);
 	if (moment->kind == MOMENT_BEFORE_TOOL && moment->tool == TOOL_OURS)
-		needs_list(json_get(json_get(moment->payload, "output"), "args"),
-		           json_add_object(reply, "needs"));
+		needs_list(moment->payload, json_add_object(reply, "needs"));
 }
 
 const struct host opencode_host = {

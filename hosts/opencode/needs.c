@@ -1,5 +1,6 @@
 #include "hosts/opencode/needs.h"
 
+#include "base/path.h"
 #include "hosts/shell.h"
 
 static void add(cJSON *needs, const char *permission, struct text subject)
@@ -28,8 +29,19 @@ static void add_script(struct arena *arena, cJSON *needs, struct text source)
 		add(needs, "bash", source);
 }
 
-void needs_list(const cJSON *arguments, cJSON *needs)
+/* The host matches a file by its path from the worktree, however the call spells it. */
+static void add_file(struct arena *arena, cJSON *needs, const cJSON *payload, const char *path)
 {
+	const char *whole =
+		path_absolute(arena, json_string(payload, "cwd"), path_expand(arena, path));
+	const char *worktree = json_string(payload, "worktree");
+	const char *below = worktree ? path_below(worktree, whole) : NULL;
+	add(needs, "read", text_of(!below ? whole : *below ? below : "."));
+}
+
+void needs_list(const cJSON *payload, cJSON *needs)
+{
+	const cJSON *arguments = json_get(json_get(payload, "output"), "args");
 	struct arena arena = {0};
 	struct text language = json_text(arguments, "language");
 	struct text code = json_text(arguments, "code");
@@ -46,7 +58,8 @@ void needs_list(const cJSON *arguments, cJSON *needs)
 	cJSON_ArrayForEach (each, commands)
 		add_script(&arena, needs,
 		           cJSON_IsString(each) ? json_as_text(each) : json_text(each, "command"));
-	add(needs, "read", json_text(arguments, "path"));
+	if (json_string(arguments, "path"))
+		add_file(&arena, needs, payload, json_string(arguments, "path"));
 	add(needs, "webfetch", json_text(arguments, "url"));
 	cJSON_ArrayForEach (each, requests)
 		add(needs, "webfetch", json_text(each, "url"));

@@ -6,5 +6,5 @@
 
 #include "base/json.h"
 
-/* Adds to `needs`, under each permission that a ctx_* call needs, the subjects to match. */
-void needs_list(const cJSON *arguments, cJSON *needs);
+/* Adds to `needs`, under each permission that the payload's call needs, the subjects to match. */
+void needs_list(const cJSON *payload, cJSON *needs);

@@ -10,6 +10,7 @@ interface Info {
 
 interface Host {
   directory: string;
+  worktree: string;
   client: { session: { get(options: object): Promise<{ data?: Info }> } };
 }
 
@@ -96,7 +97,8 @@ class Sessions {
 
   tell(hook: "guard" | "capture" | "brief", event: string, session: Session, payload: object) {
     const { root, cause } = session;
-    const known = { cwd: this.host.directory, root, cause, agent: this.known.get(root)?.agent };
+    const { directory: cwd, worktree } = this.host;
+    const known = { cwd, worktree, root, cause, agent: this.known.get(root)?.agent };
     return runHook(this.setup, hook, event, { ...payload, ...known });
   }
 

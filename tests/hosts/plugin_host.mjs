@@ -17,7 +17,7 @@ const waiting = execute("echo $$ >pid.new; mv pid.new pid; exec sleep 99", stop.
 while (!existsSync("pid")) await sleep(10);
 stop.abort();
 const cancelled = await waiting;
-const ended = await execute('while kill -0 "$(cat pid)" 2>/dev/null; do sleep 0.1; done; echo gone');
+const ended = await execute('while kill -0 "$(cat pid)"; do sleep 0.1; done; echo gone');
 await hooks.dispose();
 const restarted = await execute("echo again");
 await hooks.dispose();

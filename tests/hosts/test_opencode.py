@@ -111,10 +111,13 @@ def test_bulky_outputs_arrive_as_digests_whose_refs_read_back(opencode):
 
 def test_deny_rules_hold_for_the_shell_and_for_our_tools(opencode):
     opencode.write(".claude/settings.json", {"permissions": {"deny": ["Bash(touch *)"]}})
-    opencode.write(CONFIG, {**SETTINGS, "permission": {"bash": {"*": "allow", "mkdir *": "deny"}}})
-    run = opencode.run("Try", steps=[bash("touch one"), execute("touch two"),
+    rules = {"bash": {"*": "allow", "mkdir *": "deny"}, "read": {"*": "allow", "keys/*": "deny"}}
+    opencode.write(CONFIG, {**SETTINGS, "permission": rules})
+    index = Call("ctx_index", {"path": str(opencode.write("project/keys/a.txt", "wombat"))})
+    run = opencode.run("Try", steps=[bash("touch one"), execute("touch two"), index,
                                      execute("true; mkdir three"), execute("expr 6 + 7"), DONE])
     assert "Bash(touch *)" in run.turns[-1].results[0] and "13" in run.result
+    assert "keys/*" in run.turns[-1].results[2]
     assert not any((opencode.project / name).exists() for name in ("one", "two", "three"))
 
 
