@@ -86,7 +86,7 @@ bool recall_late_brief(struct hook *hook, struct error *err)
 	const struct moment *moment = &hook->moment;
 	struct session *session = &hook->session;
 	if ((moment->kind != MOMENT_PROMPT && moment->kind != MOMENT_AFTER_TOOL) ||
-	    moment->by_subagent || !json_is_true(session->state, OWED))
+	    moment->by_subagent || moment->mute || !json_is_true(session->state, OWED))
 		return true;
 	if (!session_lock(session, err))
 		return false;

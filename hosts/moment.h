@@ -49,6 +49,7 @@ struct moment {
 	 */
 	struct text call;
 	bool by_subagent;
+	bool mute; /* the host takes no context in answer to it */
 	enum start_cause cause;
 	/* For a host with no event for it: a sign of the latest compaction, which differs for each.
 	 */

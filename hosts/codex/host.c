@@ -1,19 +1,20 @@
 /* Codex CLI. */
 #include "hosts/host.h"
 
-#include "base/file.h"
+#include "base/clock.h"
 #include "hosts/claude_shape.h"
 #include "hosts/codex/patch.h"
+#include "hosts/trail.h"
 #include "store/record.h"
 
-enum {
-	/* The most that the model gets of an MCP result. A command's is cut before we see it. */
-	MCP_WHOLE = 48000,
-	/* How far back in the transcript a command's record is looked for: first where it nearly
-	 * always is, then past the records of a dozen parallel calls of 64 KiB each, escaped. */
-	TAIL_NEAR = 32 << 10,
-	TAIL_FAR = 4 << 20,
-};
+/* The most that the model gets of an MCP result. A command's is cut before we see it. */
+#define MCP_WHOLE 48000
+/*
+ * Codex does not wait for a command's record before it runs us, and falls behind when many end at
+ * once. Each pause doubles, to 630 ms in all.
+ */
+#define FIRST_PAUSE 10
+#define LAST_PAUSE 320
 
 static const struct tool_name tools[] = {
 	{"Bash", TOOL_SHELL, "command"},        {"apply_patch", TOOL_EDIT, NULL},
@@ -21,43 +22,19 @@ static const struct tool_name tools[] = {
 	{"spawn_agent", TOOL_AGENT, "message"}, {0},
 };
 
-/* The last record of a finished command with this id, among whole lines. */
-static const cJSON *command_in(struct arena *arena, struct text lines, struct text call)
-{
-	const char *id = arena_printf(arena, "\"id\":\"%.*s\"", TEXT_ARGS(call));
-	const cJSON *found = NULL;
-	struct error ignored;
-	for (struct text line; text_split(&lines, '\n', &line);) {
-		if (!text_contains(line, id))
-			continue;
-		const cJSON *event = json_get(json_parse(arena, line, &ignored), "payload");
-		const cJSON *item = json_get(event, "item");
-		if (text_is(json_text(event, "type"), "item_completed") &&
-		    text_equals(json_text(item, "id"), call))
-			found = item;
-	}
-	return found;
-}
-
-static struct text tail_of(struct arena *arena, int fd, int64_t size, int64_t most)
-{
-	size_t len = (size_t)MIN(size, most);
-	char *data = arena_alloc(arena, len + 1);
-	return (struct text){data, file_read_at(fd, size - (int64_t)len, data, len) ? len : 0};
-}
-
+/* The transcript's record of this command's end, or NULL. */
 static const cJSON *recorded_command(struct arena *arena, const struct moment *moment)
 {
 	const char *path = json_string(moment->payload, "transcript_path");
-	struct error ignored;
-	struct stat status;
-	int fd = path ? file_open(path, O_RDONLY, &ignored) : -1;
-	int64_t size = fd >= 0 && fstat(fd, &status) == 0 ? status.st_size : 0;
-	const cJSON *item = command_in(arena, tail_of(arena, fd, size, TAIL_NEAR), moment->call);
-	if (!item && size > TAIL_NEAR)
-		item = command_in(arena, tail_of(arena, fd, size, TAIL_FAR), moment->call);
-	file_close(&fd);
-	return item;
+	const char *mark = arena_printf(arena, "\"id\":\"%.*s\"", TEXT_ARGS(moment->call));
+	for (int64_t pause = FIRST_PAUSE;; pause *= 2) {
+		struct text lines = trail_read(arena, path);
+		const cJSON *record = trail_find(arena, lines, mark, NULL);
+		const cJSON *item = json_get(json_get(record, "payload"), "item");
+		if (item || lines.len == 0 || pause > LAST_PAUSE)
+			return item;
+		clock_sleep(pause);
+	}
 }
 
 /* The payload has no exit code. The transcript has, and more of the output. */

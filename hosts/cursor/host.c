@@ -11,7 +11,7 @@ static const struct event_name events[] = {
 	{"postToolUse", MOMENT_AFTER_TOOL},
 	{"postToolUseFailure", MOMENT_AFTER_TOOL},
 	{"afterFileEdit", MOMENT_AFTER_TOOL},
-	{"preCompact", MOMENT_COMPACTING},
+	{"preCompact", MOMENT_COMPACTED}, /* it is, by the time of the next event */
 	{"afterAgentResponse", MOMENT_REPLY},
 	{"sessionEnd", MOMENT_END},
 	{"stop", MOMENT_NONE},
@@ -107,6 +107,7 @@ static bool read_moment(struct arena *arena, const char *event, struct moment *m
 	if (text_of(moment->cwd).len == 0)
 		moment->kind = MOMENT_NONE;
 
+	moment->mute = moment->kind == MOMENT_PROMPT || event_is(moment, "afterFileEdit");
 	if (moment->kind == MOMENT_PROMPT || moment->kind == MOMENT_REPLY) {
 		moment->call = json_text(payload, "generation_id");
 		moment->subject =
@@ -143,4 +144,5 @@ const struct host cursor_host = {
 	.client = "cursor",
 	.read = read_moment,
 	.answer = write_answer,
+	.late_brief = true,
 };

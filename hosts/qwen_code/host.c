@@ -8,8 +8,8 @@
 
 /* The most that the model gets of an MCP result, and the preview that it gets of more. */
 enum {
-	MCP_WHOLE = 25000,
-	MCP_PREVIEW = 2300
+	MCP_WHOLE = 28000,
+	MCP_PREVIEW = 2400
 };
 /* As much as a payload may hold of one output. Of a larger one, the preview is kept. */
 #define SAVED_MAX ((size_t)128 << 20)
