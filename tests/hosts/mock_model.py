@@ -171,6 +171,7 @@ class Model:
 
     def __init__(self):
         self.side_text = "The summary says nothing."
+        self.side_tokens = 100  # Qwen Code takes this for the size of what a summary replaces
         self.steps = []
         self.requests = []
         self.failure = None  # what a step's function raised
@@ -178,7 +179,7 @@ class Model:
 
     def next_step(self, request):
         if not request.offers_tools or not self.steps:
-            return Say(self.side_text)
+            return Say(self.side_text, self.side_tokens)
         step = self.steps.pop(0)
         try:
             return step(request) if callable(step) else step
