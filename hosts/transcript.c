@@ -53,6 +53,8 @@ void transcript_read_line(struct transcript *transcript, struct arena *scratch, 
 void transcript_end(struct transcript *transcript)
 {
 	transcript->scratch = transcript->arena;
+	if (transcript->calls && transcript->format->end)
+		transcript->format->end(transcript);
 	transcript_end_turn(transcript);
 }
 
@@ -98,7 +100,7 @@ static void give_at(struct transcript *transcript, struct text id, struct moment
 {
 	moment->session = session_of(transcript);
 	moment->cwd = transcript->cwd;
-	moment->by_subagent = transcript->by_subagent;
+	moment->by_subagent = transcript->by_subagent && moment->kind == MOMENT_AFTER_TOOL;
 	moment->call = id.len ? id : text_of(arena_printf(transcript->scratch, "%" PRId64, time));
 	transcript->take(transcript->taker, moment, time);
 }
@@ -108,13 +110,13 @@ static void give_text(struct transcript *transcript, struct text id, struct mome
                       int64_t time)
 {
 	moment.exit_code = EXIT_UNKNOWN;
-	if (!transcript->by_subagent)
+	if (!transcript->by_subagent || moment.kind == MOMENT_REPLY)
 		give_at(transcript, id, &moment, time);
 }
 
 void transcript_prompt(struct transcript *transcript, struct text id, struct text text, bool notice)
 {
-	if (text.len == 0)
+	if (text.len == 0 || transcript->by_subagent)
 		return;
 	transcript_end_turn(transcript);
 	transcript->turn.len = 0;
@@ -122,6 +124,16 @@ void transcript_prompt(struct transcript *transcript, struct text id, struct tex
 	give_text(transcript, id,
 	          (struct moment){.kind = MOMENT_PROMPT, .subject = text, .notice = notice},
 	          transcript->time);
+}
+
+void transcript_hear(struct transcript *transcript, struct text id, const char *event,
+                     struct text text)
+{
+	struct moment heard;
+	cJSON *payload = transcript_payload(transcript, NULL, NULL);
+	json_add_text(payload, "prompt", text);
+	if (transcript_moment(transcript, event, payload, &heard))
+		transcript_prompt(transcript, id, heard.subject, heard.notice);
 }
 
 void transcript_say(struct transcript *transcript, struct text text)
@@ -156,10 +168,15 @@ void transcript_summary(struct transcript *transcript, struct text summary)
 		          transcript->time);
 }
 
-void transcript_call(struct transcript *transcript, const char *id, const cJSON *call)
+static void forget_reply(struct transcript *transcript)
 {
 	if (!transcript->by_subagent)
 		transcript->reply.len = 0;
+}
+
+void transcript_call(struct transcript *transcript, const char *id, const cJSON *call)
+{
+	forget_reply(transcript);
 	if (!id || !call)
 		return;
 	if (cJSON_GetArraySize(transcript->calls) >= WAITING_MAX)
@@ -202,17 +219,20 @@ bool transcript_moment(struct transcript *transcript, const char *event, const c
 {
 	struct error ignored;
 	*moment = (struct moment){.payload = payload, .exit_code = EXIT_UNKNOWN};
-	if (!transcript->format->host->read(transcript->scratch, event, moment, &ignored))
-		return false;
-	if (moment->output_file)
-		moment->output_file = saved_by_host(transcript, moment->output_file);
-	return moment->kind == MOMENT_AFTER_TOOL;
+	return transcript->format->host->read(transcript->scratch, event, moment, &ignored) &&
+	       moment->kind != MOMENT_NONE;
 }
 
-void transcript_give(struct transcript *transcript, struct text id, struct moment *moment)
+void transcript_give(struct transcript *transcript, struct text id, const struct moment *moment)
 {
-	transcript_call(transcript, NULL, NULL);
-	give_at(transcript, id, moment, transcript->time);
+	forget_reply(transcript);
+	for (; moment; moment = moment->next) {
+		struct moment one = *moment;
+		one.kind = MOMENT_AFTER_TOOL;
+		if (one.output_file)
+			one.output_file = saved_by_host(transcript, one.output_file);
+		give_at(transcript, id, &one, transcript->time);
+	}
 }
 
 void transcript_tool(struct transcript *transcript, struct text id, const char *event,

@@ -23,6 +23,7 @@ struct transcript_place {
 struct transcript_format {
 	const struct host *host;
 	struct transcript_place kept;   /* where the transcripts are */
+	struct transcript_place archived; /* and those that the user has put away, if any */
 	const char *pattern;            /* for fnmatch(), of their paths */
 	struct transcript_place saved;  /* where the host saves outputs that it cut, if known */
 	struct transcript_place config; /* its settings, beside which the npm tool keeps its data */
@@ -36,6 +37,7 @@ struct transcript_format {
 	/* A line that holds none of these need not be parsed. NULL if every line must be. */
 	const char *const *signs;
 	void (*read)(struct transcript *transcript, const cJSON *line);
+	void (*end)(struct transcript *transcript); /* may be NULL */
 };
 
 #define DECLARE_TRANSCRIPTS(name) extern const struct transcript_format name##_transcripts;
@@ -83,15 +85,17 @@ void transcript_enter(struct transcript *transcript, const char *session, const 
 void transcript_set_time(struct transcript *transcript, const cJSON *time);
 
 /* `id` tells equal texts apart, and is the same whenever the file is read. It may be empty. */
-void transcript_prompt(struct transcript *transcript, struct text id, struct text text,
-                       bool notice);
+void transcript_prompt(struct transcript *transcript, struct text id, struct text text, bool notice);
+/* Likewise, as the host makes it out from the `prompt` of this event's payload. */
+void transcript_hear(struct transcript *transcript, struct text id, const char *event,
+                     struct text text);
 /* Words of the agent's. They are its reply unless more, or a tool call, follow in this turn. */
 void transcript_say(struct transcript *transcript, struct text text);
 void transcript_end_turn(struct transcript *transcript);
 void transcript_compaction(struct transcript *transcript);
 void transcript_summary(struct transcript *transcript, struct text summary);
 
-/* Notes that a tool was called. */
+/* Notes that a tool was called. With NULL, only that what was said before is no reply. */
 void transcript_call(struct transcript *transcript, const char *id, const cJSON *call);
 /* Gives that note back, once, for as long as the line lasts. NULL if there is none. */
 const cJSON *transcript_recall(struct transcript *transcript, const char *id);
@@ -103,8 +107,8 @@ cJSON *transcript_payload(struct transcript *transcript, const cJSON *name, cons
 /* Has the host read a payload. False if it makes nothing of it. */
 bool transcript_moment(struct transcript *transcript, const char *event, const cJSON *payload,
                        struct moment *moment);
-/* Passes a moment on, as one of this session with this call id. */
-void transcript_give(struct transcript *transcript, struct text id, struct moment *moment);
+/* Passes a tool's moment on, as one of this session with this call id. */
+void transcript_give(struct transcript *transcript, struct text id, const struct moment *moment);
 /* Both of these. */
 void transcript_tool(struct transcript *transcript, struct text id, const char *event,
                      const cJSON *payload);

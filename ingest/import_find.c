@@ -84,6 +84,7 @@ static void add_usual_places(struct import *import)
 		const char *config = transcript_folder(import->arena, &format->config);
 		add_folder(&search, transcript_folder(import->arena, &format->kept),
 		           format->query ? 0 : DEPTH_MAX);
+		add_folder(&search, transcript_folder(import->arena, &format->archived), DEPTH_MAX);
 		if (config)
 			add_npm_databases(import, format,
 			                  path_join(import->arena, config, "context-mode"));

@@ -44,13 +44,16 @@ static int64_t time_of(struct target *target, struct text written)
 }
 
 /* The tool keeps its data in the folder of the host that it serves. */
-static const char *host_of(const struct import_file *file)
+static const char *host_of(struct arena *arena, const struct import_file *file)
 {
 	if (file->found_for)
 		return file->found_for->host->name;
-	for (size_t i = 0; transcript_formats[i]; i++)
-		if (text_contains(text_of(file->path), transcript_formats[i]->config.fallback))
+	for (size_t i = 0; transcript_formats[i]; i++) {
+		const struct transcript_place *place = &transcript_formats[i]->config;
+		const char *usual = path_absolute(arena, "/", path_join(arena, place->fallback, place->below));
+		if (text_contains(text_of(file->path), arena_printf(arena, "%s/", usual)))
 			return transcript_formats[i]->host->name;
+	}
 	return claude_code_host.name;
 }
 
@@ -99,7 +102,7 @@ static bool read_note(struct arena *arena, struct target *target, const char *ho
 static bool read_sessions(struct target *target, const struct import_file *file, struct db *db)
 {
 	bool placed = true;
-	const char *host = host_of(file);
+	const char *host = host_of(target->import->arena, file);
 	struct row *row = db_query(db, SQL_NPM_EVENTS, DB_NO_ARGS);
 	while (!target->failed && db_next(db, row)) {
 		struct arena arena = {0};

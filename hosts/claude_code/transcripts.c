@@ -36,17 +36,12 @@ static struct text as_typed(struct arena *arena, struct text prompt)
 
 static void read_prompt(struct transcript *transcript, const cJSON *line, struct text text)
 {
-	struct error ignored;
 	for (size_t i = 0; i < COUNT(echoes); i++)
 		if (text_starts_with(text, echoes[i]))
 			return;
-	cJSON *payload = transcript_payload(transcript, NULL, NULL);
-	struct moment prompt = {.payload = payload};
-	json_add_text(payload, "prompt", as_typed(transcript->scratch, text));
-	claude_code_host.read(transcript->scratch, "UserPromptSubmit", &prompt, &ignored);
-	transcript_prompt(transcript,
-	                  json_text(line, json_string(line, "promptId") ? "promptId" : "uuid"),
-	                  prompt.subject, prompt.notice);
+	transcript_hear(transcript,
+	                json_text(line, json_string(line, "promptId") ? "promptId" : "uuid"),
+	                "UserPromptSubmit", as_typed(transcript->scratch, text));
 }
 
 static void read_result(struct transcript *transcript, const cJSON *line, const cJSON *result)
