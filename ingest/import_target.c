@@ -28,9 +28,10 @@ void target_fail(struct target *target, const struct error *err)
 	target->failed = true;
 }
 
+/* What a power cut undoes, the next import adds again. */
 static void begin_turn(struct target *target)
 {
-	db_begin(&target->store->db, DB_DURABLE);
+	db_begin(&target->store->db, DB_WRITE);
 	target->turn_end = clock_steady() + STORE_TURN;
 }
 
@@ -75,6 +76,7 @@ static bool enter(struct target *target, struct import_tally *tally)
 	target->store = store;
 	target->tally = tally;
 	target->touched = false;
+	db_script(&store->db, SQL_WRITE_IN_BULK);
 	begin_turn(target);
 	return true;
 }

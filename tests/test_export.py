@@ -31,10 +31,15 @@ def move(world, other, change=lambda data: data, **more):
     return other.cli("import", path, **more).out
 
 
+def moved_log(world, other):
+    """The log as it should be in the other place."""
+    return [{**event, "worktree": str(other.project)} for event in world.log()]
+
+
 def test_an_import_elsewhere_gives_the_same_log_and_hits(world, other):
     work(world)
     move(world, other)
-    assert other.log() == world.log()
+    assert other.log() == moved_log(world, other)
     for scope in ("project", "worktree"):
         hits = world.search("wombat", "--scope", scope)
         assert len(hits) >= 4 and other.search("wombat", "--scope", scope) == hits
@@ -104,7 +109,7 @@ def test_a_later_version_is_refused(world, other):
 def test_an_export_that_was_cut_short_says_so(world, other):
     work(world)
     out = move(world, other, lambda data: b"".join(data.splitlines(keepends=True)[:3]), status=1)
-    assert "incomplete" in out and other.log() == world.log()[:2]
+    assert "incomplete" in out and other.log() == moved_log(world, other)[:2]
 
 
 def test_a_text_that_has_lost_a_part_is_left_out(world, other):
