@@ -22,10 +22,10 @@ struct transcript_place {
 
 struct transcript_format {
 	const struct host *host;
-	struct transcript_place kept;   /* where the transcripts are */
+	struct transcript_place kept;     /* where the transcripts are */
 	struct transcript_place archived; /* and those that the user has put away, if any */
-	const char *pattern;            /* for fnmatch(), of their paths */
-	struct transcript_place saved;  /* where the host saves outputs that it cut, if known */
+	const char *pattern;              /* for fnmatch(), of their paths */
+	struct transcript_place saved;    /* where the host saves outputs that it cut, if known */
 	struct transcript_place config; /* its settings, beside which the npm tool keeps its data */
 
 	/* Whether only this host writes such a line. NULL if it keeps a database instead. */
@@ -85,7 +85,8 @@ void transcript_enter(struct transcript *transcript, const char *session, const 
 void transcript_set_time(struct transcript *transcript, const cJSON *time);
 
 /* `id` tells equal texts apart, and is the same whenever the file is read. It may be empty. */
-void transcript_prompt(struct transcript *transcript, struct text id, struct text text, bool notice);
+void transcript_prompt(struct transcript *transcript, struct text id, struct text text,
+                       bool notice);
 /* Likewise, as the host makes it out from the `prompt` of this event's payload. */
 void transcript_hear(struct transcript *transcript, struct text id, const char *event,
                      struct text text);

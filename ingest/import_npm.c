@@ -50,7 +50,8 @@ static const char *host_of(struct arena *arena, const struct import_file *file)
 		return file->found_for->host->name;
 	for (size_t i = 0; transcript_formats[i]; i++) {
 		const struct transcript_place *place = &transcript_formats[i]->config;
-		const char *usual = path_absolute(arena, "/", path_join(arena, place->fallback, place->below));
+		const char *usual =
+			path_absolute(arena, "/", path_join(arena, place->fallback, place->below));
 		if (text_contains(text_of(file->path), arena_printf(arena, "%s/", usual)))
 			return transcript_formats[i]->host->name;
 	}

@@ -11,9 +11,9 @@ enum {
 	WITH_ITEMS
 };
 
-static const char *const signs[] = {"\"session_meta\"", "\"item_completed\"", "_message\"",
-                                    "\"call_id\"",      "\"compacted\"",      "\"turn_context\"",
-                                    NULL};
+static const char *const signs[] = {
+	"\"session_meta\"", "\"item_completed\"", "_message\"", "\"call_id\"",
+	"\"compacted\"",    "\"turn_context\"",   NULL};
 
 static bool recognises(const cJSON *line)
 {
@@ -132,8 +132,9 @@ static int64_t take_exit_code(struct arena *arena, struct text *output)
 {
 	static const char *const leads[] = {"Exit code: ", "Process exited with code "};
 	struct error ignored;
-	const cJSON *wrapped =
-		text_starts_with(*output, "{\"output\":") ? json_parse(arena, *output, &ignored) : NULL;
+	const cJSON *wrapped = text_starts_with(*output, "{\"output\":")
+	                               ? json_parse(arena, *output, &ignored)
+	                               : NULL;
 	if (wrapped) {
 		*output = json_text(wrapped, "output");
 		return json_int(json_get(wrapped, "metadata"), "exit_code", EXIT_UNKNOWN);

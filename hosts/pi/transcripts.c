@@ -57,8 +57,8 @@ static void read_line(struct transcript *transcript, const cJSON *line)
 		transcript_summary(transcript, json_text(line, "summary"));
 	} else if (text_is(role, "user")) {
 		/* Not by the line's id, which a later version gives to the lines of old files. */
-		transcript_prompt(transcript, TEXT(""), moment_content(transcript->scratch, message),
-		                  false);
+		transcript_prompt(transcript, TEXT(""),
+		                  moment_content(transcript->scratch, message), false);
 	} else if (text_is(role, "assistant")) {
 		read_assistant(transcript, message);
 	} else if (text_is(role, "toolResult")) {
