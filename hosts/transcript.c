@@ -76,6 +76,8 @@ void transcript_set_time(struct transcript *transcript, const cJSON *time)
 		transcript->time = (int64_t)time->valuedouble;
 	else if (clock_parse(json_as_text(time), &moment) && moment > 0)
 		transcript->time = moment;
+	else if (time && !cJSON_IsNull(time))
+		transcript->odd_times = true;
 }
 
 static bool is_uuid(struct text text)

@@ -60,6 +60,8 @@ struct transcript {
 	void (*take)(void *taker, const struct moment *moment, int64_t time);
 	void *taker;
 
+	bool odd_times; /* a result: some line kept the time of the one before */
+
 	/* For formats. */
 	struct arena *scratch; /* of one line */
 	int64_t time;          /* of the last line that gave one; the caller sets a first guess */

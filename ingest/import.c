@@ -103,6 +103,8 @@ static bool read_lines(struct reading *reading, struct error *err)
 	}
 	if (lines->failure)
 		return error_set(err, "%s", strerror(lines->failure));
+	if (lines->bytes == 0)
+		return error_set(err, "it is empty");
 	return reading->export ? export_reader_finish(reading->export, err)
 	                       : known || error_set(err, UNKNOWN);
 }
@@ -177,6 +179,8 @@ static void read_file(struct target *target, const struct import_file *file)
 		            arena_printf(arena, "%s could not be read, from line %" PRId64,
 		                         units_count(arena, reading.lines.bad, "line"),
 		                         reading.lines.first_bad));
+	else if (reading.transcript.odd_times)
+		import_skip(import, file->path, "some times could not be read, and are estimates");
 	arena_free(arena);
 }
 

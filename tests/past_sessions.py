@@ -225,8 +225,8 @@ def npm_sessions(folder, cwd, notes, session="npm1", name="0123456789abcdef"):
         CREATE TABLE session_events (id INTEGER PRIMARY KEY AUTOINCREMENT, session_id, type,
                                      category, data, project_dir, created_at);""")
     db.execute("INSERT INTO session_meta VALUES (?, ?, '2025-03-01 10:00:00')", (session, str(cwd)))
-    db.executemany("INSERT INTO session_events VALUES (NULL, ?, ?, '', ?, '', '2025-03-01 10:00:07')",
-                   [(session, *note) for note in notes])
+    db.executemany("INSERT INTO session_events VALUES (NULL, ?, ?, '', ?, '', ?)",
+                   [(session, *note, "2025-03-01 10:00:07") for note in notes])
     return db
 
 

@@ -103,7 +103,8 @@ def test_mangled_values_never_crash_an_import(world, host):
 
 
 def test_an_older_codex_transcript_gives_the_same_events(world):
-    world.cli("import", past.write(world.folder / "t", past.codex_without_items(str(world.project))))
+    lines = past.codex_without_items(str(world.project))
+    world.cli("import", past.write(world.folder / "t", lines))
     assert column(world, "kind") == KINDS
     assert column(world, "failed") == [False, True, False, False, False]
 
@@ -184,7 +185,8 @@ def test_a_subagents_tools_stay_with_its_session(world):
 def test_slash_commands_read_as_typed_and_the_hosts_echoes_are_dropped(world):
     claude_file(world, [
         claude_says("user", "Caveat: not the user", isMeta=True),
-        claude_says("user", "<command-name>/review</command-name>\n<command-args>a.c</command-args>"),
+        claude_says("user", "<command-name>/review</command-name>\n"
+                            "<command-args>a.c</command-args>"),
         claude_says("user", "<local-command-stdout>ok</local-command-stdout>")])
     world.cli("import")
     assert column(world, "text") == ["/review a.c"]
@@ -228,6 +230,13 @@ def test_a_session_is_named_after_its_file_if_the_first_line_is_torn(world):
     assert total(world)["events"] == 0  # its folder is not known
     world.cli("import", path)
     assert column(world, "session") == [SESSION] * 5
+
+
+def test_a_time_that_cannot_be_read_is_reported(world):
+    path = record(world)
+    path.write_text(path.read_text().replace(past.at(4), "yesterday"))
+    assert "times could not be read" in world.cli("import").out
+    assert world.log()[1]["time"] == past.at(3)
 
 
 def test_a_bom_crlf_and_blank_lines_change_nothing(world):
