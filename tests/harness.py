@@ -191,9 +191,10 @@ class World:
 class Server:
     """An MCP client of `context-mode server`."""
 
-    def __init__(self, world, args, version, cwd=None, env=None, client="claude-code"):
+    def __init__(self, world, args, version, cwd=None, env=None, client="claude-code",
+                 command=("server",)):
         self.process = subprocess.Popen(
-            [BIN / "context-mode", "server", *args], cwd=cwd or world.project, bufsize=0,
+            [BIN / "context-mode", *command, *args], cwd=cwd or world.project, bufsize=0,
             env={**world.env, **(env or {})}, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         fcntl.fcntl(self.process.stdout, fcntl.F_SETFL, os.O_NONBLOCK)
         self.ids = itertools.count(1)

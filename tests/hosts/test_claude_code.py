@@ -175,3 +175,14 @@ def test_appending_approves_nothing(claude):
     claude.write("project/build.sh", "touch ran\n")
     only_make(claude, Call("Bash", {"command": "sh build.sh"}))
     assert not (claude.project / "ran").exists()
+
+
+@pytest.mark.parametrize("name, arguments, reply", [
+    ("stats", {}, "net saving"), ("doctor", {}, "[OK] claude-code: active"),
+    ("purge", {"session": "current"}, "Purged")])
+def test_our_slash_commands_lead_the_model_to_their_tool(claude, name, arguments, reply):
+    call = ours(f"ctx_{name}", **arguments)
+    run = claude.run("-p", f"/context-mode:ctx-{name} session", "--permission-mode", "default",
+                     "--allowedTools", call.tool, steps=[call, DONE])
+    assert any(f"all the `ctx_{name}` tool" in part for part in strings(run.turns[0].body))
+    assert reply in run.result
