@@ -12,7 +12,10 @@
 
 #include <cJSON.h>
 
-/* Parses one value. An error gives the line. Nesting is limited to CJSON_NESTING_LIMIT. */
+/* Each value takes some 100 bytes in a tree. The largest real documents have a tenth of this. */
+#define JSON_VALUES_MAX 2000000
+
+/* Parses one value. An error gives the line, or the limit: that, or CJSON_NESTING_LIMIT. */
 cJSON *json_parse(struct arena *arena, struct text text, struct error *err);
 /* Parses a settings file as people save it: with a BOM, comments or trailing commas, or empty. */
 cJSON *json_parse_relaxed(struct arena *arena, struct text text, struct error *err);
@@ -25,7 +28,10 @@ struct text json_blank_extras(struct arena *arena, struct text text);
 struct json_scan {
 	size_t at;
 	size_t depth;
+	size_t deepest;
+	size_t commas; /* outside strings */
 	bool in_string;
+	size_t string_at; /* where the latest string starts */
 };
 
 /* Goes on through `text`, all input so far. True when the value is whole; it ends at scan->at. */

@@ -90,8 +90,21 @@ static void restore_strings(cJSON *value)
 		restore_strings(child);
 }
 
+static bool is_within_limits(struct text text, struct error *err)
+{
+	struct json_scan scan = {0};
+	json_scan(&scan, text);
+	if (scan.deepest > CJSON_NESTING_LIMIT)
+		return error_set(err, "the JSON is nested beyond the limit of %d levels",
+		                 CJSON_NESTING_LIMIT);
+	return scan.commas <= JSON_VALUES_MAX ||
+	       error_set(err, "the JSON is over the limit of %d values", JSON_VALUES_MAX);
+}
+
 cJSON *json_parse(struct arena *arena, struct text text, struct error *err)
 {
+	if (text.len > JSON_VALUES_MAX && !is_within_limits(text, err))
+		return NULL;
 	struct arena scratch = {0};
 	bool trapped = has_traps(text);
 	text = trapped ? without_traps(&scratch, text) : text.len ? text : TEXT("");
@@ -105,8 +118,9 @@ cJSON *json_parse(struct arena *arena, struct text text, struct error *err)
 		json_own(arena, tree);
 	size_t used = (size_t)(end - text.data);
 	if (!tree || text_trim(text_from(text, used)).len) {
-		error_fill(err, ERROR_FAILED, "invalid JSON on line %zu",
-		           text_count(text_slice(text, 0, used), '\n') + 1);
+		if (is_within_limits(text, err))
+			error_fill(err, ERROR_FAILED, "invalid JSON on line %zu",
+			           text_count(text_slice(text, 0, used), '\n') + 1);
 		tree = NULL;
 	} else if (trapped) {
 		restore_strings(tree);

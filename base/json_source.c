@@ -28,12 +28,16 @@ bool json_scan(struct json_scan *scan, struct text text)
 			continue;
 		}
 		char c = text.data[scan->at++];
-		if (c == '"')
+		scan->commas += c == ',';
+		if (c == '"') {
 			scan->in_string = true;
-		else if (c == '{' || c == '[')
+			scan->string_at = scan->at;
+		} else if (c == '{' || c == '[') {
 			scan->depth++;
-		else if ((c == '}' || c == ']') && (scan->depth == 0 || --scan->depth == 0))
+			scan->deepest = MAX(scan->deepest, scan->depth);
+		} else if ((c == '}' || c == ']') && (scan->depth == 0 || --scan->depth == 0)) {
 			return true;
+		}
 	}
 	return false;
 }

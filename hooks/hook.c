@@ -59,8 +59,9 @@ static void guard_the_host(void)
 static bool read_moment(struct hook *hook, char **argv, struct error *err)
 {
 	/* The payload is read first, so that the host's write succeeds whatever else fails. */
-	hook->moment = (struct moment){.exit_code = EXIT_UNKNOWN,
-	                               .payload = payload_read(hook->arena, STDIN_FILENO, err)};
+	hook->moment = (struct moment){.exit_code = EXIT_UNKNOWN};
+	hook->moment.payload =
+		payload_read(hook->arena, STDIN_FILENO, &hook->moment.oversized, err);
 	if (!hook->moment.payload)
 		return false;
 	hook->host = argv[1] ? host_find(argv[1], err) : host_detect(hook->arena, NULL);

@@ -42,6 +42,7 @@ enum tool_kind {
 struct moment {
 	enum moment_kind kind;
 	const cJSON *payload;
+	bool oversized;    /* a string in the payload has lost its middle */
 	const char *event; /* the host's name for it */
 	const char *session;
 	const char *cwd;

@@ -76,7 +76,7 @@ bool event_fill(struct arena *arena, const struct project *project, const struct
 	struct event *event = &record->event;
 	*event = (struct event){
 		.kind = kind_of(moment),
-		.flags = (moment->failed ? EVENT_FAILED : 0) |
+		.flags = (moment->failed ? EVENT_FAILED : 0) | (moment->oversized ? EVENT_CUT : 0) |
 	                 (moment->by_subagent ? EVENT_BY_SUBAGENT : 0) |
 	                 (is_notice(moment) ? EVENT_NOTICE : 0) |
 	                 (moment->plan_change ? EVENT_PLAN_CHANGE : 0),

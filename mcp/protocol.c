@@ -256,8 +256,7 @@ void protocol_handle(struct server *server, struct text line)
 	cJSON *response;
 	const cJSON *message = json_parse(&arena, line, &err);
 	if (!message)
-		rpc_error(&arena, (struct text){0}, RPC_PARSE_ERROR,
-		          "the message is not valid JSON", &response);
+		rpc_error(&arena, (struct text){0}, RPC_PARSE_ERROR, err.message, &response);
 	else if (cJSON_IsArray(message) && message->child)
 		response = handle_batch(&arena, server, message, line);
 	else

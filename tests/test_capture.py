@@ -129,7 +129,7 @@ def test_disabling_stops_a_live_session(world):
 @pytest.mark.parametrize("payload, cause", [
     ("", "empty"), ('{"session_id": "s", "prompt": "cut', "cut off"), ("not json", "invalid JSON"),
     ("[1]", "no event"), ('{"hook_event_name": "Novel"}', "unknown event"),
-    ('{"hook_event_name": "Stop"}', "session_id"), ("[" * 5000 + "]" * 5000, "invalid JSON"),
+    ('{"hook_event_name": "Stop"}', "session_id"), ("[" * 5000 + "]" * 5000, "1000 levels"),
 ], ids=range(7))
 def test_bad_input_is_logged_and_harmless(world, program, payload, cause):
     assert world.run(program, "claude-code", input=payload).stdout == b""
