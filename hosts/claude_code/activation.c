@@ -33,13 +33,6 @@ static const struct hook {
 	{"SessionEnd", "ctx-capture", NULL},
 };
 
-static const char *const read_only_tools[] = {
-	TOOL_PREFIX "ctx_search",
-	TOOL_PREFIX "ctx_read",
-	TOOL_PREFIX "ctx_resume",
-	TOOL_PREFIX "ctx_stats",
-};
-
 static cJSON *hooks_file(struct activation *activation)
 {
 	cJSON *file = json_new_object(activation->arena);
@@ -90,9 +83,7 @@ void claude_code_describe(struct activation *activation)
 	activation->found = file_is_folder(folder) || activation_is_on_path(activation, "claude");
 	describe_plugin(activation, path_join(arena, folder, "skills/context-mode"));
 
-	cJSON *approved = json_new_array(arena);
-	for (size_t i = 0; i < COUNT(read_only_tools); i++)
-		json_add_string(approved, NULL, read_only_tools[i]);
+	const cJSON *approved = activation_read_only_tools(activation, TOOL_PREFIX);
 	activation_entry(activation, path_join(arena, folder, "settings.json"), "permissions/allow",
 	                 approved);
 	activation_rival(activation, path_join(arena, folder, "settings.json"));
