@@ -21,7 +21,18 @@ FIELDS = {
     "error": lambda world, text: world.command("make", text, 1),
     "arguments": lambda world, text: world.tool("mcp__a__b", {"text": text}, "output"),
     "summary": lambda world, text: world.hook("PostCompact", compact_summary=text),
+    "plan": lambda world, text: world.tool("ExitPlanMode", {"plan": text}, {}),
+    "path": lambda world, text: world.tool("Read", {"file_path": text}, {}),
+    "content": lambda world, text: world.server().call("ctx_index", content=text, source="a"),
+    "file": lambda world, text: world.cli("index", written(world, text)),
+    "code": lambda world, text: world.server().call(
+        "ctx_execute", language="shell", code=f"cat <<'END_OF_IT'\n{text}\nEND_OF_IT"),
 }
+
+
+def written(world, text):
+    (world.project / "notes").write_text(text)
+    return "notes"
 
 
 def stored(world):

@@ -10,9 +10,8 @@
 #include "hosts/claude_code/ctx-doctor.md.h"
 #include "hosts/claude_code/ctx-purge.md.h"
 #include "hosts/claude_code/ctx-stats.md.h"
+#include "hosts/hook_groups.h"
 
-/* Seconds. Hooks take milliseconds, so this only ends one that hangs on a dead disk. */
-#define HOOK_TIMEOUT 20
 /* How Claude Code names the tools of the server "context-mode" in the plugin of that name. */
 #define TOOL_PREFIX "mcp__plugin_context-mode_context-mode__"
 
