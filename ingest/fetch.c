@@ -24,8 +24,9 @@
 	F(curl_global_init)                                                                        \
 	F(curl_easy_init)                                                                          \
 	F(curl_easy_setopt)                                                                        \
-	F(curl_easy_perform) F(curl_easy_getinfo) F(curl_easy_cleanup) F(curl_easy_strerror)       \
-		F(curl_url) F(curl_url_set) F(curl_url_get) F(curl_url_cleanup) F(curl_free)       \
+	F(curl_easy_perform)                                                                       \
+	F(curl_easy_getinfo) F(curl_easy_cleanup) F(curl_easy_strerror) F(curl_url)                \
+		F(curl_url_set) F(curl_url_get) F(curl_url_cleanup) F(curl_free)                   \
 			F(curl_slist_append)
 LIBRARY(curl, CURL_SONAME, CURL_FUNCTIONS);
 

@@ -152,6 +152,16 @@ static bool is_idle(const struct sweep *sweep, const struct project *project,
 	       project_last_seen(project) <= sweep->now - settings->project_days * DAY_MS;
 }
 
+/* Its savings and its purges stay on record. One in a newer format is not ours to judge. */
+static bool remove_project(const struct project *project, struct error *err)
+{
+	struct store *store = store_open(project, STORE_HELD, err);
+	bool ok = store ? tombstone_save(store, err) : err->kind != ERROR_NEWER;
+	struct tally tally = tally_of(project, store);
+	store_close(store);
+	return ok && project_remove(project, err) && tally_note_removed(project->root, &tally, err);
+}
+
 static bool remove_idle(struct sweep *sweep, const struct project *project,
                         const struct settings *settings, struct error *err)
 {
@@ -162,10 +172,7 @@ static bool remove_idle(struct sweep *sweep, const struct project *project,
 	bool ok = sweep->dry_run || hold >= 0;
 	if (ok && (!is_idle(sweep, project, settings) || is_live_now(sweep, project)))
 		ok = error_of(err, ERROR_BUSY, "project %s is in use", project->key);
-	if (ok && !sweep->dry_run) {
-		struct tally tally = tally_of_held(project);
-		ok = project_remove(project, err) && tally_note_removed(sweep->root, &tally, err);
-	}
+	ok = ok && (sweep->dry_run || remove_project(project, err));
 	file_close(&hold);
 	if (ok)
 		note(sweep, project, action);

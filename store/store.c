@@ -6,6 +6,7 @@
 #include "store/erase.h"
 #include "store/schema.sql.h"
 #include "store/store.sql.h"
+#include "store/tombstone.h"
 #include "store/transfer.h"
 
 #include <errno.h>
@@ -57,6 +58,7 @@ static bool create_schema(struct store *store, struct error *err)
 	db_script(db, SQL_USE_WAL);
 	db_begin(db, DB_WRITE);
 	db_script(db, (const char *)SCHEMA_SQL);
+	tombstone_restore(store);
 	db_script(db, arena_printf(&store->arena,
 	                           "PRAGMA application_id = %d; PRAGMA user_version = %d",
 	                           APPLICATION_ID, STORE_FORMAT));

@@ -104,13 +104,11 @@ static void add_part(void *sum, const struct tally_part *part)
 	tally_add(sum, &part->tally);
 }
 
-struct tally tally_of_held(const struct project *project)
+struct tally tally_of(const struct project *project, struct store *store)
 {
 	struct error ignored;
 	struct tally sum = {0};
-	struct store *store = store_open(project, STORE_HELD, &ignored);
 	tally_each(project, store, add_part, &sum, &ignored);
-	store_close(store);
 	return sum;
 }
 

@@ -45,6 +45,6 @@ bool tally_each(const struct project *project, struct store *store, tally_visito
 
 /* The sum of the projects that the sweeper has removed. */
 struct tally tally_of_removed(const char *root);
-/* The sum of a project whose lock the caller holds, as far as it can be read. */
-struct tally tally_of_held(const struct project *project);
+/* The sum of a project, as far as it can be read. `store` may be NULL here too. */
+struct tally tally_of(const struct project *project, struct store *store);
 bool tally_note_removed(const char *root, const struct tally *tally, struct error *err);

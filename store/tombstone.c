@@ -1,6 +1,8 @@
 #include "store/tombstone.h"
 
+#include "base/bytes.h"
 #include "base/clock.h"
+#include "base/file.h"
 #include "store/tombstone.sql.h"
 
 /*
@@ -53,4 +55,45 @@ void tombstone_apply(struct store *store, struct record *record)
 			event->error_key = 0;
 		}
 	}
+}
+
+/* The file is a row of tombstones, each as its three numbers. */
+enum {
+	NUMBER_SIZE = 8,
+	SAVED_SIZE = 3 * NUMBER_SIZE
+};
+
+static const char *saved_path(struct store *store)
+{
+	return arena_printf(&store->arena, "%s/tombstones/%s", store->project.root,
+	                    store->project.key);
+}
+
+bool tombstone_save(struct store *store, struct error *err)
+{
+	struct buf saved = {.arena = &store->arena};
+	struct row *row = db_query(&store->db, SQL_PURGES, DB_ARGS(db_int(TOMBSTONE_REF)));
+	while (db_next(&store->db, row))
+		for (int column = 0; column < SAVED_SIZE / NUMBER_SIZE;
+		     column++, saved.len += NUMBER_SIZE)
+			bytes_put(buf_reserve(&saved, NUMBER_SIZE), NUMBER_SIZE,
+			          (uint64_t)row_int(row, column));
+	/* Of a damaged database, those that can be read have to do. */
+	if (!db_check(&store->db, err) && err->kind != ERROR_DAMAGED)
+		return false;
+	return saved.len == 0 ||
+	       file_replace(saved_path(store), buf_text(&saved), FILE_SYNCED, err);
+}
+
+void tombstone_restore(struct store *store)
+{
+	struct error err;
+	struct text saved = {0};
+	if (!file_map(&store->arena, saved_path(store), &saved, &err) && err.kind != ERROR_MISSING)
+		db_fail(&store->db, &err);
+	for (; saved.len >= SAVED_SIZE; saved = text_from(saved, SAVED_SIZE))
+		tombstone_add(
+			store, (enum tombstone_kind)bytes_get(saved.data, NUMBER_SIZE),
+			(int64_t)bytes_get(saved.data + NUMBER_SIZE, NUMBER_SIZE),
+			(int64_t)bytes_get(saved.data + SAVED_SIZE - NUMBER_SIZE, NUMBER_SIZE));
 }

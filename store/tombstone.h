@@ -20,3 +20,10 @@ void tombstone_add(struct store *store, enum tombstone_kind kind, int64_t key, i
 int64_t tombstone_cutoff(struct store *store, enum tombstone_kind kind, int64_t key);
 /* Takes out of a record whatever a tombstone covers. */
 void tombstone_apply(struct store *store, struct record *record);
+
+/*
+ * A purge outlasts its project, or an import would bring the text back. The first keeps the
+ * tombstones of purges in the root before the project goes, and a new database takes them up.
+ */
+bool tombstone_save(struct store *store, struct error *err);
+void tombstone_restore(struct store *store);

@@ -145,6 +145,8 @@ def test_what_was_purged_stays_purged(world, purge):
     world.cli("purge", *purge, "--yes")
     assert total(world)["events"] == 0
     assert world.holders("narwhal") == []
+    assert [action["rule"] for action in world.sweep(days=15)] == ["project_days"]
+    assert total(world)["events"] == 0
 
 
 def test_retention_counts_from_the_import(world):
