@@ -10,13 +10,15 @@
 /* BM25's k1: how soon more mentions of a term stop counting. */
 #define SATURATION 1.2
 /* About 5 ms of reading, shared out between the terms, */
-#define POSTINGS_MAX 48000
+#define POSTINGS_MAX 30000
 /* but a term with no more passages than this is never common. */
-#define POSTINGS_MIN 8000
+#define POSTINGS_MIN 3000
 /* Nor is any term in an index of no more passages than this: some 80 MB. */
 #define SMALL_INDEX 48000
 /* How many passages of the rarest terms are looked up among the older ones of a common term. */
-#define RARE_POSTINGS 2000
+#define RARE_POSTINGS 1000
+/* For how many common terms. Any more would hardly change the order. */
+#define COMPLETED_MAX 6
 /* Of a word that was not typed as it stands. */
 #define CORRECTION_WEIGHT 0.7
 #define CORRECTIONS_MAX 4
@@ -220,13 +222,13 @@ static void complete_common(struct finder *finder)
 {
 	struct buf rare = {.arena = finder->arena};
 	size_t room = choose_rare(finder, &rare);
-	uint64_t typed_rare = 0;
+	bool typed_rare = false; size_t completed = 0;
 	for (size_t i = 0; i < finder->query->count; i++) {
 		struct postings *postings = &finder->matches->postings[i];
 		typed_rare |=
 			!finder->query->terms[i].join && postings->list.len && !postings->common;
 		finder->matches->capped |= postings->common;
-		if (postings->common && room)
+		if (postings->common && room && completed++ < COMPLETED_MAX)
 			read_postings(finder,
 			              arena_printf(finder->arena, "%s AND (%s)",
 			                           quoted(finder, finder->query->terms[i].text),
