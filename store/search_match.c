@@ -222,7 +222,8 @@ static void complete_common(struct finder *finder)
 {
 	struct buf rare = {.arena = finder->arena};
 	size_t room = choose_rare(finder, &rare);
-	bool typed_rare = false; size_t completed = 0;
+	bool typed_rare = false;
+	size_t completed = 0;
 	for (size_t i = 0; i < finder->query->count; i++) {
 		struct postings *postings = &finder->matches->postings[i];
 		typed_rare |=

@@ -138,6 +138,15 @@ void owner_find(struct arena *arena, struct db *db, const struct search *search,
 	db_done(row);
 }
 
+struct row *owner_spans(struct db *db, const struct search *search)
+{
+	if (search->scope == SCOPE_SESSION && search->session)
+		return db_query(db, SQL_SPANS_OF_SESSION, DB_ARGS(db_string(search->session)));
+	return search->source
+	               ? db_query(db, SQL_SPANS_OF_SOURCE, DB_ARGS(db_string(search->source)))
+	               : NULL;
+}
+
 enum hit_state owner_state(const struct document *document)
 {
 	struct stat status;

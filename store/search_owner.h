@@ -27,9 +27,12 @@ struct document {
 	bool ranked; /* one of its passages has had its turn */
 };
 
-/* Takes the nearest owner, and of those the newest. One that is not owned needs no memory. */
+/* Takes the nearest owner, and of those the newest. */
 void owner_find(struct arena *arena, struct db *db, const struct search *search, int64_t id,
                 struct document *document);
+/* Rows of a first passage and a count, outside which nothing passes the filters. NULL if unknown.
+ */
+struct row *owner_spans(struct db *db, const struct search *search);
 /* Looks at the file that the document came from. */
 enum hit_state owner_state(const struct document *document);
 

@@ -37,3 +37,16 @@ WHERE id BETWEEN ?1 - 32 AND ?1 - 1 AND session = ?2 ORDER BY id DESC;
 -- name: events_after
 SELECT (SELECT first FROM documents WHERE text = subject AND role = 0) FROM events NOT INDEXED
 WHERE id BETWEEN ?1 + 1 AND ?1 + 32 AND session = ?2 ORDER BY id;
+
+-- These two give the passages of documents that may pass one filter.
+
+-- name: spans_of_source
+SELECT first, count FROM documents WHERE role <> 2 OR instr(source, ?1) OR instr(path, ?1);
+
+-- name: spans_of_session
+WITH own AS (SELECT id FROM sessions WHERE name = ?1)
+SELECT first, count FROM documents WHERE text IN (
+	SELECT subject FROM events WHERE session IN own
+	UNION ALL SELECT detail FROM events WHERE session IN own
+	UNION ALL SELECT text FROM items WHERE session IN own
+);

@@ -10,6 +10,8 @@
 /* The best are ranked again until they are this many, or have cost this many bytes to unpack. */
 #define BEST_MAX 40
 #define BEST_BYTES ((int64_t)(8 * BLOCK_SIZE))
+/* More are worth a pass over the documents, to see which can pass a filter. */
+#define FEW_MATCHES 2000
 /* About a quarter of a second. */
 #define PHRASE_MISSES_MAX 5000
 
@@ -78,6 +80,13 @@ static struct row *query_passage(struct ranking *ranking, const struct match *ma
 	return ranking->db->failed ? NULL : row;
 }
 
+static void assign(struct matches *matches, int64_t first, int64_t count, struct document *document)
+{
+	for (size_t i = match_locate(matches, first + count - 1);
+	     i < matches->list.len && matches->list.items[i].passage >= first; i++)
+		matches->list.items[i].document = document;
+}
+
 /* Looks a document up once, for all its matches. */
 static struct document *document_of(struct ranking *ranking, struct match *match)
 {
@@ -91,10 +100,7 @@ static struct document *document_of(struct ranking *ranking, struct match *match
 		match->document = arena_alloc(ranking->arena, sizeof(found));
 		*match->document = found;
 	}
-	struct match *all = ranking->matches->list.items;
-	for (size_t i = match_locate(ranking->matches, found.first + found.count - 1);
-	     i < ranking->matches->list.len && all[i].passage >= found.first; i++)
-		all[i].document = match->document;
+	assign(ranking->matches, found.first, found.count, match->document);
 	return match->document;
 }
 
@@ -281,6 +287,24 @@ static void choose_best(struct ranking *ranking)
 		      compare_contenders);
 }
 
+/* Drops at one stroke most of the matches that a filter would refuse one by one. */
+static void narrow(struct ranking *ranking)
+{
+	struct matches *matches = ranking->matches;
+	struct row *span = owner_spans(ranking->db, ranking->search);
+	if (!span)
+		return;
+	list_each (match, &matches->list)
+		match->document = &unowned;
+	while (db_next(ranking->db, span))
+		assign(matches, row_int(span, 0), row_int(span, 1), NULL);
+	size_t kept = 0;
+	list_each (standing, &matches->standings)
+		if (!matches->list.items[standing->match].document)
+			matches->standings.items[kept++] = *standing;
+	matches->standings.len = kept;
+}
+
 /* Within one moment, the order is that of arrival. */
 static void order_by_time(struct ranking *ranking)
 {
@@ -313,6 +337,8 @@ struct ranking *ranking_new(struct arena *arena, struct store *store, const stru
 		.text.arena = arena,
 		.block.arena = arena,
 	};
+	if (matches->list.len > FEW_MATCHES)
+		narrow(ranking);
 	if (search->timeline)
 		order_by_time(ranking);
 	for (size_t i = matches->standings.len / 2; i-- > 0;)

@@ -1,6 +1,8 @@
 -- name: settle
 PRAGMA secure_delete = OFF;
 PRAGMA journal_size_limit = 4194304;
+PRAGMA cache_size = -6000;
+PRAGMA wal_autocheckpoint = 4000;
 
 -- name: identity
 SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)

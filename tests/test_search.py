@@ -241,11 +241,16 @@ def test_content_type_tells_code_blocks_from_prose(world, content, shown, hidden
 def test_common_words_are_capped_but_the_oldest_item_is_still_found(world):
     note(world, "oldest", "rare common")
     note(world, "decoy", "rare other")
+    world.prompt("common in an early prompt")
+    world.end()
     note(world, "bulk", "# h\ncommon\n" * 50_000)
     assert "most recent" in world.cli("search", "common").out
     assert "most recent" not in world.cli("search", "rare common").out
     assert sources(world, "rare common")[0] == "oldest"
     assert sources(world, "common", "--source", "oldest") == ["oldest"]
+    reply = world.server().call("ctx_search", meta={"sessionId": "s1"}, queries=["common"],
+                                scope="session")
+    assert "an early prompt" in reply and "bulk" not in reply
 
 
 @pytest.mark.parametrize("state", ["changed", "deleted"])
