@@ -92,8 +92,8 @@ static void add_passage(struct db *db, const struct batch_passage *passage, bool
 {
 	db_run(db, SQL_ADD_PASSAGE,
 	       DB_ARGS(db_int(passage->id), db_int(passage->document), db_int(passage->start),
-	               db_int(passage->size), db_int(passage->line), db_int(passage->code),
-	               db_int((int32_t)passage->terms.shape)));
+	               db_int(passage->size), db_int(passage->line), db_int(passage->terms.length),
+	               db_int(passage->code), db_int((int32_t)passage->terms.shape)));
 	if (passage->last || ends_batch)
 		db_run(db, SQL_NOTE_PROGRESS,
 		       DB_ARGS(db_int(passage->document), db_int(passage->id - passage->number),

@@ -11,7 +11,7 @@ ORDER BY d.id LIMIT 1;
 SELECT coalesce(max(id), 0) + 1 FROM passages;
 
 -- name: add_passage
-INSERT OR REPLACE INTO passages VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7);
+INSERT OR REPLACE INTO passages VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8);
 
 -- name: note_progress
 UPDATE OR IGNORE documents SET first = ?2, count = ?3, done = ?4 WHERE id = ?1;

@@ -110,12 +110,18 @@ static int64_t count_terms(struct index_terms *terms, struct passage_parts parts
 	return length;
 }
 
+/* How far from column 1 a single mention stands in a passage of this length. */
+static double doublings_of_one(double length)
+{
+	return LENGTH_POWER * log2(LONGEST / (length + LENGTH_ADDED));
+}
+
 struct passage_terms index_terms_add(struct index_terms *terms, struct passage_parts parts,
                                      struct buf *out, struct buf *spellings)
 {
 	start_passage(terms);
 	struct passage_terms result = {.length = count_terms(terms, parts, spellings)};
-	double once = LENGTH_POWER * log2(LONGEST / (double)(result.length + LENGTH_ADDED));
+	double once = doublings_of_one((double)result.length);
 	list_each (term, &terms->present) {
 		const struct tally *tally = &terms->tallies.items[*term];
 		int column = 0;
@@ -142,10 +148,14 @@ struct passage_terms index_terms_add(struct index_terms *terms, struct passage_p
 	return result;
 }
 
-double index_terms_count(int column, double usual_length)
+double index_terms_count(int column, int64_t length, double usual_length)
 {
 	if (column == 0)
 		return 1;
-	return exp2((column - 1) / COLUMNS_PER_DOUBLING) *
-	       pow((usual_length + LENGTH_ADDED) / LONGEST, LENGTH_POWER);
+	double doublings = (column - 1) / COLUMNS_PER_DOUBLING;
+	if (length) {
+		double once = doublings_of_one((double)length);
+		doublings = once + log2(MAX(round(exp2(doublings - once)), 1));
+	}
+	return exp2(doublings - doublings_of_one(usual_length));
 }

@@ -32,5 +32,8 @@ struct passage_terms {
 struct passage_terms index_terms_add(struct index_terms *terms, struct passage_parts parts,
                                      struct buf *out, struct buf *spellings);
 
-/* What a column stands for: the term's count, were the passage of this usual length. */
-double index_terms_count(int column, double usual_length);
+/*
+ * What a column stands for: the term's count, were the passage of the usual length. Its real
+ * `length` undoes the rounding to a column, and may be 0 if it is not known.
+ */
+double index_terms_count(int column, int64_t length, double usual_length);

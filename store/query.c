@@ -3,6 +3,7 @@
 #include "store/passages.h"
 #include "store/query_languages.txt.h"
 #include "store/query_stop_words.txt.h"
+#include "store/query_synonyms.txt.h"
 
 #include <string.h>
 
@@ -149,6 +150,27 @@ static void add_joins(struct parser *parser)
 	}
 }
 
+/* Each line of the table is a group of words that programmers use for one thing. */
+static void add_synonyms(struct parser *parser)
+{
+	struct query *query = parser->query;
+	const token_list *words = tokenizer_split(parser->tokenizer, TEXT(QUERY_SYNONYMS_TXT));
+	const struct token *group = words->items;
+	list_each (word, words) {
+		for (size_t i = 0; i < query->count; i++) {
+			if (query->terms[i].number != word->term || query->terms[i].siblings)
+				continue;
+			const struct token *other = group;
+			do
+				list_push(parser->arena, &query->synonyms,
+				          (struct query_synonym){other->term, i});
+			while (QUERY_SYNONYMS_TXT[other++->end] != '\n');
+		}
+		if (QUERY_SYNONYMS_TXT[word->end] == '\n')
+			group = word + 1;
+	}
+}
+
 static void add_literals(struct parser *parser, struct text text)
 {
 	for (struct text word; text_split(&text, ' ', &word);) {
@@ -199,6 +221,7 @@ struct query *query_parse(struct arena *arena, struct tokenizer *tokenizer, stru
 	}
 	if (query_count_sought(parser.query) <= JOINED_MAX)
 		add_joins(&parser);
+	add_synonyms(&parser);
 	add_literals(&parser, text);
 	return parser.query;
 }

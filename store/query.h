@@ -25,11 +25,21 @@ struct query_phrase {
 	LIST(uint32_t) numbers;
 };
 
+/* Of a synonym, beside the word that was typed. */
+#define SYNONYM_WEIGHT 0.6
+
+/* It makes no match, and only tells the best matches apart. */
+struct query_synonym {
+	uint32_t number;
+	size_t term;
+};
+
 struct query {
 	struct query_term terms[QUERY_TERMS_MAX];
 	size_t count;
 	uint64_t required; /* the terms of phrases */
 	LIST(struct query_phrase) phrases;
+	LIST(struct query_synonym) synonyms;
 	text_list literals; /* words with punctuation, which are best found as they stand */
 };
 

@@ -139,6 +139,7 @@ CREATE TABLE passages (
 	start INTEGER NOT NULL,
 	size INTEGER NOT NULL,
 	line INTEGER NOT NULL,
+	length INTEGER NOT NULL,    -- in words
 	code INTEGER NOT NULL,
 	shape INTEGER NOT NULL      -- equal for passages that differ in numbers alone
 );

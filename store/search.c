@@ -84,15 +84,10 @@ static void find_hits(struct arena *arena, struct arena *scratch, struct store *
                       const struct search *search, struct hits *hits)
 {
 	struct query *query = query_parse(scratch, store->searcher->tokenizer, search->query);
-	correction_list corrections = {0};
 	struct matches *matches =
-		match_find(scratch, store, query, needs_all_matches(search, query), &corrections);
-	list_each (correction, &corrections)
-		list_push(arena, &hits->corrections,
-		          (struct correction){arena_text(arena, correction->typed),
-		                              arena_text(arena, correction->meant)});
-
-	struct ranking *ranking = ranking_new(scratch, store, search, query, matches);
+		match_find(scratch, store, query, needs_all_matches(search, query));
+	struct quoter *quoter = quoter_new(scratch, store->searcher->tokenizer, query, matches);
+	struct ranking *ranking = ranking_new(scratch, store, search, query, matches, quoter);
 	struct shown shown = {.arena = scratch};
 	int64_t skip = search->offset;
 	for (struct contender *contender; !hits->more && (contender = ranking_next(ranking));) {
@@ -102,6 +97,12 @@ static void find_hits(struct arena *arena, struct arena *scratch, struct store *
 		if (!hits->more)
 			list_push(arena, &hits->list, hit_of(arena, ranking, contender));
 	}
+	for (size_t i = 0; i < query->count; i++)
+		if (quoter_spelling(quoter, i).len)
+			list_push(
+				arena, &hits->corrections,
+				(struct correction){arena_text(arena, query->terms[i].word),
+			                            arena_text(arena, quoter_spelling(quoter, i))});
 	hits->capped = matches->capped;
 	hits->gave_up = ranking_gave_up(ranking);
 }

@@ -57,14 +57,12 @@ struct correction {
 	struct text meant;
 };
 
-typedef LIST(struct correction) correction_list;
-
 struct hits {
 	LIST(struct hit) list;
 	bool more;    /* whether a larger offset gives more */
 	bool capped;  /* the words are so common that only their newest matches were ranked */
 	bool gave_up; /* too many passages have a phrase's words to look for it in them all */
-	correction_list corrections;
+	LIST(struct correction) corrections;
 };
 
 /* Searches what the index holds: see index_update(). */

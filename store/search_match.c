@@ -139,30 +139,35 @@ static struct postings read_term(struct finder *finder, struct text term)
 }
 
 /* Takes the most frequent of the words that may have been meant. */
-static void correct(struct finder *finder, size_t index, correction_list *corrections)
+static void correct(struct finder *finder, size_t index)
 {
 	struct query_term *term = &finder->query->terms[index];
 	struct postings *best = &finder->matches->postings[index];
-	struct correction correction = {term->word, {0}};
-	spelling_list spellings = spelling_suggest(finder->arena, &finder->store->db, term->word);
+
+	text_list spellings = spelling_suggest(finder->arena, &finder->store->db, term->word);
 	list_each (spelling, &spellings) {
-		struct postings postings = read_term(finder, spelling->term);
+		struct postings postings = read_term(finder, *spelling);
 		if (postings.list.len > best->list.len) {
 			*best = postings;
-			term->text = spelling->term;
-			correction.meant = spelling->word;
+			term->text = *spelling;
 		}
 	}
 	if (best->list.len == 0)
 		return;
 	term->number = tokenizer_number(finder->store->searcher->tokenizer, term->text);
 	term->weight *= CORRECTION_WEIGHT;
-	list_push(finder->arena, corrections, correction);
+	finder->matches->corrected |= query_bit(index);
 }
 
 static int64_t oldest_of(const struct postings *postings)
 {
 	return passage_of(postings->list.items[postings->list.len - 1]);
+}
+
+static double saturate(const struct matches *matches, int column, int64_t length)
+{
+	double count = index_terms_count(column, length, matches->usual_length);
+	return count * (SATURATION + 1) / (count + SATURATION);
 }
 
 static void weigh_terms(struct finder *finder, struct index_size size)
@@ -187,11 +192,9 @@ static void weigh_terms(struct finder *finder, struct index_size size)
 	for (size_t i = 0; i < finder->query->count; i++)
 		if (finder->query->terms[i].stop)
 			finder->matches->postings[i].idf = STOP_WEIGHT * sum / MAX(counted, 1);
-	for (int column = 0; column < TERM_COLUMNS; column++) {
-		double count = index_terms_count(column, (double)size.words / passages);
-		finder->matches->saturation[column] =
-			count * (SATURATION + 1) / (count + SATURATION);
-	}
+	finder->matches->usual_length = (double)size.words / passages;
+	for (int column = 0; column < TERM_COLUMNS; column++)
+		finder->matches->saturation[column] = saturate(finder->matches, column, 0);
 }
 
 /* The rarest terms, joined by OR. Gives their number of postings. */
@@ -302,7 +305,7 @@ static void merge_postings(struct finder *finder)
 }
 
 struct matches *match_find(struct arena *arena, struct store *store, struct query *query,
-                           bool exhaustive, correction_list *corrections)
+                           bool exhaustive)
 {
 	struct index_size size = index_size(store);
 	struct finder finder = {arena, store, query, arena_alloc(arena, sizeof(struct matches)),
@@ -320,7 +323,7 @@ struct matches *match_find(struct arena *arena, struct store *store, struct quer
 		finder.matches->postings[i] = read_term(&finder, query->terms[i].text);
 		if (!finder.matches->postings[i].list.len && query->terms[i].word.len &&
 		    !(query->required & query_bit(i)) && tries++ < CORRECTIONS_MAX)
-			correct(&finder, i, corrections);
+			correct(&finder, i);
 	}
 	weigh_terms(&finder, size);
 	complete_common(&finder);
@@ -341,7 +344,8 @@ size_t match_locate(const struct matches *matches, int64_t passage)
 	return low;
 }
 
-double match_term_score(const struct matches *matches, const struct match *match, size_t term)
+double match_term_score(const struct matches *matches, const struct match *match, size_t term,
+                        int64_t length)
 {
 	if (!(match->terms & query_bit(term)))
 		return 0;
@@ -349,7 +353,9 @@ double match_term_score(const struct matches *matches, const struct match *match
 	const int64_t *at = postings->list.items;
 	for (size_t left = postings->list.len; left > 1; left -= left / 2)
 		at += passage_of(at[left / 2]) >= match->passage ? left / 2 : 0;
-	return postings->idf * matches->saturation[column_of(*at)];
+	size_t column = column_of(*at);
+	return postings->idf *
+	       (length ? saturate(matches, (int)column, length) : matches->saturation[column]);
 }
 
 double match_worth(const struct matches *matches, uint64_t terms)

@@ -35,10 +35,12 @@ struct standing {
 
 struct matches {
 	struct postings postings[QUERY_TERMS_MAX];
+	double usual_length; /* of a passage */
 	double saturation[TERM_COLUMNS];
 	LIST(struct match) list; /* newest first */
 	LIST(struct standing) standings;
 	bool capped;
+	uint64_t corrected; /* terms */
 };
 
 /* NULL if the database has failed. */
@@ -49,10 +51,11 @@ struct searcher *match_searcher(struct store *store);
  * passages of a common term, and those that have a rare term too.
  */
 struct matches *match_find(struct arena *arena, struct store *store, struct query *query,
-                           bool exhaustive, correction_list *corrections);
+                           bool exhaustive);
 /* The index of the first match that is not newer than the passage. */
 size_t match_locate(const struct matches *matches, int64_t passage);
-/* What one term adds to a match's score. */
-double match_term_score(const struct matches *matches, const struct match *match, size_t term);
+/* What one term adds to a match's score. The passage's `length` makes it exact, and may be 0. */
+double match_term_score(const struct matches *matches, const struct match *match, size_t term,
+                        int64_t length);
 /* The sum of these terms' idf. */
 double match_worth(const struct matches *matches, uint64_t terms);

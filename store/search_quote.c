@@ -20,16 +20,23 @@ struct mention {
 	bool in_phrase;
 };
 
+/* Indexes in the query, plus 1. */
+struct meaning {
+	unsigned char term;
+	unsigned char synonym_of;
+};
+
 struct quoter {
 	struct arena *arena;
 	struct tokenizer *tokenizer;
 	const struct query *query;
 	const struct matches *matches;
-	unsigned char *terms; /* by the tokenizer's number: the query's index, plus 1 */
+	struct meaning *meanings; /* by the tokenizer's number */
 	size_t known;
 	LIST(struct mention) mentions;
 	LIST(uint32_t) words;
 	const token_list *tokens;
+	struct text spellings[QUERY_TERMS_MAX];
 };
 
 struct quoter *quoter_new(struct arena *arena, struct tokenizer *tokenizer,
@@ -41,17 +48,26 @@ struct quoter *quoter_new(struct arena *arena, struct tokenizer *tokenizer,
 	                          .query = query,
 	                          .matches = matches,
 	                          .known = tokenizer_term_count(tokenizer)};
-	quoter->terms = arena_alloc(arena, quoter->known);
+	quoter->meanings = arena_alloc(arena, quoter->known * sizeof(struct meaning));
 	for (size_t i = query->count; i-- > 0;)
-		quoter->terms[query->terms[i].number] = (unsigned char)(i + 1);
+		quoter->meanings[query->terms[i].number].term = (unsigned char)(i + 1);
 	text_list sought = {0};
 	for (size_t i = 0; i < query->count; i++)
 		list_push(arena, &sought, query->terms[i].text);
 	list_each (phrase, &query->phrases)
 		list_each (number, &phrase->numbers)
 			list_push(arena, &sought, tokenizer_term(tokenizer, *number));
+	list_each (synonym, &query->synonyms) {
+		quoter->meanings[synonym->number].synonym_of = (unsigned char)(synonym->term + 1);
+		list_push(arena, &sought, tokenizer_term(tokenizer, synonym->number));
+	}
 	tokenizer_seek(tokenizer, &sought);
 	return quoter;
+}
+
+static struct meaning meaning_of(const struct quoter *quoter, const struct token *token)
+{
+	return token->term < quoter->known ? quoter->meanings[token->term] : (struct meaning){0};
 }
 
 static void find_mentions(struct quoter *quoter, struct text text)
@@ -64,11 +80,11 @@ static void find_mentions(struct quoter *quoter, struct text text)
 		places += token_takes_place(token);
 		if (quoter->query->phrases.len && token_takes_place(token))
 			list_push(quoter->arena, &quoter->words, token->term);
-		if (token->term < quoter->known && quoter->terms[token->term])
+		size_t term = meaning_of(quoter, token).term;
+		if (term)
 			list_push(quoter->arena, &quoter->mentions,
-			          (struct mention){quoter->terms[token->term] - 1U,
-			                           MAX(places, 1) - 1, token->start, token->end,
-			                           false});
+			          (struct mention){term - 1, MAX(places, 1) - 1, token->start,
+			                           token->end, false});
 	}
 }
 
@@ -108,24 +124,33 @@ static double closeness_of(const struct quoter *quoter)
 	return closeness;
 }
 
-static double share_named(const struct quoter *quoter, struct text text)
+/* Goes through the text a word or identifier at a time. */
+static void find_names(const struct quoter *quoter, struct text text, struct quote *quote)
 {
-	double most = 0;
 	double parts = 0;
 	double asked = 0;
+	uint64_t synonyms = 0;
 	list_each (token, quoter->tokens) {
 		if (token->role == TOKEN_PIECE)
 			continue;
-		bool sought = token->term < quoter->known && quoter->terms[token->term];
+		struct meaning meaning = meaning_of(quoter, token);
 		parts += token->role != TOKEN_WHOLE;
-		asked = sought && token->role == TOKEN_WHOLE ? parts : asked + sought;
+		if (meaning.term) {
+			asked = token->role == TOKEN_WHOLE ? parts : asked + 1;
+		} else if (meaning.synonym_of) {
+			asked += SYNONYM_WEIGHT;
+			synonyms |= query_bit(meaning.synonym_of - 1U);
+		}
 		if (token->role == TOKEN_PART)
 			continue;
-		if (asked > most * parts && passage_defines(text, token->start, token->end))
-			most = asked / parts;
+		quote->synonyms |= synonyms;
+		if (asked > 0 && passage_defines(text, token->start, token->end)) {
+			quote->named = MAX(quote->named, MIN(asked / parts, 1));
+			quote->defined_synonyms |= synonyms;
+		}
 		parts = asked = 0;
+		synonyms = 0;
 	}
-	return most;
 }
 
 static size_t line_end(struct text text, size_t at)
@@ -211,6 +236,11 @@ static void cut_snippet(struct text text, size_t match, struct quote *quote)
 	quote->lines_before = (int64_t)text_count(before, '\n');
 }
 
+struct text quoter_spelling(const struct quoter *quoter, size_t term)
+{
+	return quoter->spellings[term];
+}
+
 struct quote quoter_read(struct quoter *quoter, struct text text)
 {
 	const struct query *query = quoter->query;
@@ -221,9 +251,15 @@ struct quote quoter_read(struct quoter *quoter, struct text text)
 			return quote;
 	quote.has_phrases = true;
 	quote.closeness = closeness_of(quoter);
-	quote.named = share_named(quoter, text);
-	list_each (mention, &quoter->mentions)
+	find_names(quoter, text, &quote);
+	list_each (mention, &quoter->mentions) {
 		quote.terms |= query_bit(mention->term);
+
+		struct text *spelling = &quoter->spellings[mention->term];
+		if (!spelling->len && quoter->matches->corrected & query_bit(mention->term))
+			*spelling = arena_text(quoter->arena,
+			                       text_slice(text, mention->start, mention->end));
+	}
 	size_t literal_end = TEXT_NOT_FOUND;
 	list_each (literal, &query->literals) {
 		size_t at = text_find_folded(text, *literal);

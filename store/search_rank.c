@@ -18,6 +18,9 @@
 #define CLOSENESS_WEIGHT 0.3
 #define LITERAL_BONUS 0.3
 #define NAME_BONUS 0.2
+/* About what BM25 makes of a word in a defined name, beside a plain mention. */
+#define DEFINED_STRENGTH 1.8
+
 /* For a document's passages after its best, so that one long log does not fill the page. */
 #define REPEAT_FACTOR 0.85
 /* For each step of nearness: enough to decide among equals. */
@@ -151,6 +154,7 @@ static struct contender *admit(struct ranking *ranking, struct match *match)
 	contender.size = row_int(row, 2);
 	contender.line = row_int(row, 3);
 	contender.shape = row_int(row, 5);
+	contender.length = row_int(row, 6);
 	if (ranking->query->phrases.len && !ranking_quote(ranking, &contender)->has_phrases) {
 		ranking->phrase_misses++;
 		return NULL;
@@ -179,13 +183,13 @@ static struct contender *pop(struct ranking *ranking)
 			sift_down(matches, 0);
 			continue;
 		}
-		double score = top->score;
+
 		*top = top[--matches->standings.len];
 		sift_down(matches, 0);
 		bool fresh = !match->contender || match->contender == &lowered;
 		struct contender *contender = fresh ? admit(ranking, match) : NULL;
 		if (contender) {
-			contender->score = score;
+			contender->repeated = document->ranked;
 			document->ranked = true;
 			return contender;
 		}
@@ -200,7 +204,7 @@ static void lend(struct ranking *ranking, const struct match *lender, struct con
 	if (!borrower->borrowed)
 		borrower->borrowed = arena_alloc(ranking->arena, count * sizeof(double));
 	for (size_t i = 0; i < count; i++) {
-		double lent = share * match_term_score(ranking->matches, lender, i);
+		double lent = share * match_term_score(ranking->matches, lender, i, 0);
 		borrower->borrowed[i] = MAX(borrower->borrowed[i], lent);
 	}
 }
@@ -219,11 +223,8 @@ static void meet(struct ranking *ranking, struct contender *contender, int64_t p
 	lend(ranking, neighbour, contender, share);
 	struct contender *joined =
 		may_join && !neighbour->contender ? admit(ranking, neighbour) : NULL;
-	if (!joined)
-		return;
-	for (size_t i = 0; i < ranking->query->count; i++)
-		joined->score += match_term_score(matches, neighbour, i);
-	list_push(ranking->arena, &ranking->best, joined);
+	if (joined)
+		list_push(ranking->arena, &ranking->best, joined);
 }
 
 /* An answer seldom repeats the words of its question, so events lend their terms to those around.
@@ -243,17 +244,28 @@ static void meet_neighbours(struct ranking *ranking)
 	}
 }
 
+static double synonym_score(const struct ranking *ranking, const struct quote *quote, size_t term)
+{
+	double strength = quote->defined_synonyms & query_bit(term)
+	                          ? DEFINED_STRENGTH
+	                          : (quote->synonyms & query_bit(term)) != 0;
+	return SYNONYM_WEIGHT * strength * ranking->matches->postings[term].idf;
+}
+
 static void score_again(struct ranking *ranking, struct contender *contender)
 {
 	const struct quote *quote = ranking_quote(ranking, contender);
 	for (size_t i = 0; i < ranking->query->count; i++) {
-		double own = match_term_score(ranking->matches, contender->match, i);
+		double own =
+			match_term_score(ranking->matches, contender->match, i, contender->length);
+		contender->score += MAX(synonym_score(ranking, quote, i), own);
 		if (contender->borrowed)
 			contender->score += MAX(contender->borrowed[i] - OWN_SHARE * own, 0);
 		if (ranking->query->terms[i].stop && quote->terms & query_bit(i))
 			contender->score += ranking->matches->postings[i].idf;
 	}
 	contender->score += CLOSENESS_WEIGHT * quote->closeness;
+	contender->score *= contender->repeated ? REPEAT_FACTOR : 1;
 	contender->score *= (1 + LITERAL_BONUS * quote->literals) *
 	                    (1 + NAME_BONUS * quote->named) *
 	                    (1 + NEARNESS_BONUS * contender->document->nearness);
@@ -324,7 +336,8 @@ static void order_by_time(struct ranking *ranking)
 }
 
 struct ranking *ranking_new(struct arena *arena, struct store *store, const struct search *search,
-                            const struct query *query, struct matches *matches)
+                            const struct query *query, struct matches *matches,
+                            struct quoter *quoter)
 {
 	struct ranking *ranking = arena_alloc(arena, sizeof(*ranking));
 	*ranking = (struct ranking){
@@ -333,7 +346,7 @@ struct ranking *ranking_new(struct arena *arena, struct store *store, const stru
 		.search = search,
 		.query = query,
 		.matches = matches,
-		.quoter = quoter_new(arena, store->searcher->tokenizer, query, matches),
+		.quoter = quoter,
 		.text.arena = arena,
 		.block.arena = arena,
 	};

@@ -12,15 +12,17 @@
 struct contender {
 	const struct match *match;
 	struct document *document;
-	int64_t start, size, line, shape; /* of the passage */
+	int64_t start, size, line, shape, length; /* of the passage */
 	bool read;
 	struct quote quote;
-	double score;
+	double score;     /* if it is among the best */
+	bool repeated;    /* another passage of its document came first */
 	double *borrowed; /* for each term, the most that a neighbour lends */
 };
 
 struct ranking *ranking_new(struct arena *arena, struct store *store, const struct search *search,
-                            const struct query *query, struct matches *matches);
+                            const struct query *query, struct matches *matches,
+                            struct quoter *quoter);
 /* NULL after the last. It has the query's phrases, but may not have been read yet. */
 struct contender *ranking_next(struct ranking *ranking);
 const struct quote *ranking_quote(struct ranking *ranking, struct contender *contender);

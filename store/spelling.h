@@ -9,12 +9,5 @@ void spelling_note(struct db *db, struct text terms, bool leaving);
 /* Removes those that have left. */
 void spelling_settle(struct db *db);
 
-struct spelling {
-	struct text word;
-	struct text term;
-};
-
-typedef LIST(struct spelling) spelling_list;
-
-/* A few words that are one slip away from `word`, or else that start with it. */
-spelling_list spelling_suggest(struct arena *arena, struct db *db, struct text word);
+/* A few terms that are one slip away from `word`, or else that start with it. */
+text_list spelling_suggest(struct arena *arena, struct db *db, struct text word);

@@ -82,6 +82,8 @@ def test_a_query_finds_its_text(world, text, query):
     ("plain C", "C++"),
     ("\x1b[31mred\x1b[0m", "31m"),
     ("the cat", "the zebra"),
+    ("the other", "mother"),
+    ("remove it", "delete"),
 ])
 def test_a_query_misses_what_only_looks_like_it(world, text, query):
     world.prompt(text)
@@ -134,7 +136,8 @@ def test_a_hit_starts_at_the_line_of_its_match(world, ending):
     ("# Caching\nIt keeps copies.", "# Copies\nIt keeps caching.", "caching"),
     ("def load_user(a):\n    find_row(a)", "def find_row(a):\n    load_user(a)", "load user"),
     ("use --force here", "use a force", "--force"),
-], ids=["closeness", "heading", "definition", "literal"])
+    ("remove old logs", "rotate old logs", "delete logs"),
+], ids=["closeness", "heading", "definition", "literal", "synonym"])
 def test_the_better_text_is_first_though_older(world, better, worse, query):
     note(world, "better", better)
     note(world, "worse", worse)
