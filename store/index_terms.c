@@ -9,13 +9,13 @@
 #include <string.h>
 
 /* A word in a heading, or in a name that is being defined, counts as this many. */
-#define TITLE_WEIGHT 5
+#define TITLE_WEIGHT 4
 #define LENGTH_POWER 0.9
 /* Column 1 is one mention among this many words, and each doubling is so many columns on. */
 #define LONGEST 400.0
 #define COLUMNS_PER_DOUBLING 3.0
 /* A passage counts as this much longer, so that a single word is not all about that word. */
-#define LENGTH_ADDED 8
+#define LENGTH_ADDED 4
 /* Of words that the tokenizer remembers. */
 #define MEMORY_MAX ((size_t)6 << 20)
 
