@@ -45,7 +45,7 @@ static void print_setting(struct invocation *invocation, const struct settings *
 	} else if (invocation->operands.len) {
 		printer_printf(printer, COLOUR_NONE, "%s\n", buf_string(&value));
 	} else {
-		printer_printf(printer, COLOUR_NONE, "%-14s %-6s", setting->name,
+		printer_printf(printer, COLOUR_NONE, "%-17s %-6s", setting->name,
 		               buf_string(&value));
 		printer_printf(printer, COLOUR_FAINT, " %s\n", setting->meaning);
 	}

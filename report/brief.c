@@ -1,6 +1,7 @@
 #include "report/brief.h"
 
 #include "base/clock.h"
+#include "base/path.h"
 #include "report/brief.sql.h"
 #include "report/quote.h"
 #include "report/talk.h"
@@ -149,13 +150,40 @@ static void write_pass(const struct state *state, size_t room, struct buf *out)
 	add_saying(out, stale ? "Passed, before the newest edits" : "Passed", &command, room);
 }
 
+/* The deepest folder outside the worktree that holds most of the files, such as another worktree.
+ */
+static const char *shared_folder(const struct state *state)
+{
+	enum {
+		WORTH_NAMING = 3,
+		NAME_LEAST = 16
+	};
+	const char *folder = state->files.len >= WORTH_NAMING ? state->files.items[0].path : "";
+	while (folder[0] == '/' &&
+	       strlen(folder = path_parent(state->arena, folder)) >= NAME_LEAST) {
+		size_t below = 0;
+		list_each (file, &state->files)
+			below += path_below(folder, file->path) != NULL;
+		if (below * 4 >= state->files.len * 3 && strlen(folder) <= NAME_SIZE)
+			return folder;
+	}
+	return NULL;
+}
+
 static void write_files(const struct state *state, size_t room, struct buf *out)
 {
+	struct arena *arena = state->arena;
+	const char *folder = shared_folder(state);
+	const char *heading = folder ? arena_printf(arena, "Edited, newest first (… is %.*s): ",
+	                                            TEXT_ARGS(quote_line(arena, text_of(folder))))
+	                             : "Edited, newest first: ";
 	size_t shown = 0;
 	list_each (file, &state->files) {
+		const char *below = folder ? path_below(folder, file->path) : NULL;
 		const char *entry = arena_printf(
-			state->arena, "%s%.*s%s", shown ? ", " : "Edited, newest first: ",
-			TEXT_ARGS(short_line(state->arena, text_of(file->path), NAME_SIZE)),
+			arena, "%s%s%.*s%s", shown ? ", " : heading, below ? "…/" : "",
+			TEXT_ARGS(
+				short_line(arena, text_of(below ? below : file->path), NAME_SIZE)),
 			file->step->flags & EVENT_BY_SUBAGENT ? " (by a subagent)" : "");
 		if (strlen(entry) + MORE_SIZE > left(out, room))
 			break;

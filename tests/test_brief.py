@@ -315,3 +315,10 @@ def test_resume_takes_the_latest_session_when_none_calls(world):
         world.end(session=session)
     assert "task of s1" in brief(world) and "task of s2" in brief(world, "--session", "s2")
     assert 'no session "s9"' in world.cli("resume", "--session", "s9", status=1).err
+
+
+def test_a_folder_elsewhere_that_holds_the_edits_is_named_once(world):
+    for name in "a.c", "lib/b.c", "lib/c.c":
+        world.edit(f"/srv/checkouts/other-worktree/{name}")
+    assert ("(… is /srv/checkouts/other-worktree): …/lib/c.c, …/lib/b.c, …/a.c"
+            in world.start("compact"))
