@@ -110,7 +110,8 @@ def measure(folder: Path) -> None:
     server.process.communicate()
 
     bench.fill(MB)
-    print("  purge of a 1 MB session:", time_process(bench, "purge", "--session", "bench", "--yes")[1])
+    _, cost = time_process(bench, "purge", "--session", "bench", "--yes")
+    print(f"  purge of a 1 MB session: {cost}")
 
 
 def main() -> None:
