@@ -29,7 +29,9 @@ PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PAC
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
 OUR_CFLAGS = -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -I. -I$(BUILD)/gen $(PACKAGE_CFLAGS) \
 	$(WARNINGS) $(HARDENING) -pthread -ffunction-sections -fdata-sections
-HARDENING ?= -fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fPIE
+STACK_CLASH := $(shell $(CC) -Werror -fstack-clash-protection -S -o /dev/null -x c /dev/null \
+	2>/dev/null && echo -fstack-clash-protection)
+HARDENING ?= -fstack-protector-strong $(STACK_CLASH) -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fPIE
 
 # A program loads only the libraries that it calls. See base/library.h for the others.
 LIBS = $(shell $(PKG_CONFIG) --libs libcjson libzstd sqlite3 libutf8proc) -lstemmer -lm
@@ -38,7 +40,7 @@ ifeq ($(shell uname),Darwin)
 PACKAGE_CFLAGS += -isystem $(shell brew --prefix)/include
 OUR_LDFLAGS := -L$(shell brew --prefix)/lib -pthread -Wl,-dead_strip -Wl,-dead_strip_dylibs
 else
-OUR_LDFLAGS := -pthread -pie -Wl,--gc-sections,--as-needed,-z,relro,-z,now
+OUR_LDFLAGS := -pthread -pie -Wl,--gc-sections,--as-needed,-z,relro,-z,now,-z,noexecstack
 endif
 LINK = $(CC) $(CFLAGS) $(OUR_LDFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
 

@@ -90,7 +90,7 @@ struct tally tally_of_removed(const char *root)
 {
 	struct arena arena = {0};
 	struct error ignored;
-	struct tally tally;
+	struct tally tally = {0};
 	const cJSON *stored =
 		json_read_settings(&arena, path_join(&arena, root, REMOVED_FILE), &ignored);
 	for (size_t i = 0; i < COUNT(fields); i++)
