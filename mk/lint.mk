@@ -17,8 +17,9 @@ lint-c: $(TIDY_STAMPS)
 
 lint-scripts:
 	shellcheck $(SHELL_FILES)
-	flake8 --max-line-length 100 tests bench
+	flake8 --max-line-length 100 tests bench demo
 	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy bench
+	mypy --strict --cache-dir $(BUILD)/mypy demo
 
 # The object stands in for the headers that the source includes.
 $(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy

@@ -11,7 +11,7 @@ TESTS ?= tests
 test: ## run the tests; TESTS=tests/test_purge.py picks some
 	@scripts/need build test
 	@+$(AFRESH) -s test-programs
-	@$(PYTEST) -n auto --ignore tests/hosts $(TESTS)
+	@$(PYTEST) -n auto --ignore tests/hosts --ignore tests/browser $(TESTS)
 
 test-programs: all $(TEST_PROGRAMS)
 

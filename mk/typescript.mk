@@ -14,6 +14,7 @@ lint-scripts: lint-typescript
 lint-typescript: $(BUILD)/typescript/installed
 	$(TSC) --allowImportingTsExtensions --erasableSyntaxOnly $(TS_FILES)
 	$(TSC) --allowJs --checkJs --noImplicitAny false $(JS_FILES)
+	$(TSC) --allowJs --checkJs $(filter dashboard/%,$(JS_FILES))
 	$(SCRIPT_MODULES)/.bin/biome lint --error-on-warnings $(TS_FILES) $(JS_FILES)
 
 $(BUILD)/typescript/installed: mk/typescript.mk

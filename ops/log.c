@@ -8,9 +8,15 @@
 #define PEOPLE_LIMIT 100
 
 static const struct param params[] = {
-	{"session", PARAM_TEXT, false, NULL},     {"host", PARAM_TEXT, false, NULL},
-	{"kind", PARAM_TEXT, false, event_kinds}, {"file", PARAM_TEXT, false, NULL},
-	{"limit", PARAM_NUMBER, false, NULL},     {0},
+	{"session", PARAM_TEXT, false, NULL},
+	{"host", PARAM_TEXT, false, NULL},
+	{"kind", PARAM_TEXT, false, event_kinds},
+	{"file", PARAM_TEXT, false, NULL},
+	{"limit", PARAM_NUMBER, false, NULL},
+	{"failed", PARAM_SWITCH, false, NULL},
+	{"before", PARAM_TEXT, false, NULL},
+	{"clip", PARAM_NUMBER, false, NULL},
+	{0},
 };
 
 static bool run(struct call *call, struct error *err)
@@ -23,7 +29,12 @@ static bool run(struct call *call, struct error *err)
 		.file = file ? path_absolute(call->arena, call->folder, file) : NULL,
 		.file_as_typed = file,
 		.limit = json_int(call->args, "limit", json ? -1 : PEOPLE_LIMIT),
+		.failed = json_is_true(call->args, "failed"),
+		.clip = json_int(call->args, "clip", 0),
 	};
+	if (json_string(call->args, "before") &&
+	    !call_ref_argument(call, "before", &filter.before, err))
+		return false;
 	int64_t count;
 	struct store *store = call_session_argument(call, "session", &filter.session, err)
 	                              ? call_store(call, err)

@@ -1,6 +1,7 @@
 #include "ops/op.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "ingest/event.h"
 #include "store/drain.h"
 #include "store/ref.h"
@@ -95,6 +96,32 @@ bool op_check(const struct param *params, const cJSON *args, struct error *err)
 	return true;
 }
 
+/* What a deleted or half-recovered database leaves behind counts too. */
+static bool has_had_database(const struct project *project)
+{
+	struct arena arena = {0};
+	struct error ignored;
+	string_list names;
+	bool found = !file_list(&arena, project->folder, &names, &ignored);
+	list_each (name, &names)
+		found |= text_contains(text_of(*name), ".db");
+	arena_free(&arena);
+	return found;
+}
+
+/* A young project has only its journal. Its first database is no repair, and keeps nothing alive.
+ */
+static struct store *open_to_look(const struct project *project, struct error *err)
+{
+	if (!project_is_stored(project)) {
+		error_fill(err, ERROR_MISSING, "nothing is stored for %s", project->path);
+		return NULL;
+	}
+	if (!has_had_database(project))
+		store_close(store_open(project, STORE_USE, err));
+	return store_open(project, STORE_LOOK, err);
+}
+
 struct store *call_store(struct call *call, struct error *err)
 {
 	struct workspace *workspace = call->workspace;
@@ -103,8 +130,9 @@ struct store *call_store(struct call *call, struct error *err)
 		workspace->store = NULL;
 	}
 	if (!workspace->store)
-		workspace->store = store_open(&workspace->project,
-		                              workspace->looking ? STORE_LOOK : STORE_USE, err);
+		workspace->store = workspace->looking
+		                           ? open_to_look(&workspace->project, err)
+		                           : store_open(&workspace->project, STORE_USE, err);
 	struct store *store = workspace->store;
 	if (!store)
 		return NULL;

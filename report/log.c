@@ -24,10 +24,20 @@ enum column {
 	SUBJECT,
 	OUTPUT,
 	WORKTREE,
-	HAS_DETAIL
+	DETAIL
 };
 
-static void print_record(struct arena *arena, struct db *db, struct row *row,
+static void add_clipped(struct arena *arena, struct db *db, int64_t id, int64_t clip, cJSON *record,
+                        const char *key)
+{
+	struct text head =
+		texts_head(arena, db, id, (size_t)(clip ? MIN(clip, BODY_MAX) : BODY_MAX));
+	json_add_text(record, key, head);
+	if (clip && (int64_t)head.len < texts_body(NULL, db, id).size)
+		json_add_bool(record, "clipped", true);
+}
+
+static void print_record(struct arena *arena, struct db *db, struct row *row, int64_t clip,
                          struct printer *printer)
 {
 	cJSON *record = json_new_object(arena);
@@ -38,7 +48,7 @@ static void print_record(struct arena *arena, struct db *db, struct row *row,
 	json_add_string(record, "host", row_string(arena, row, HOST));
 	json_add_string(record, "time", clock_iso(arena, row_int(row, TIME)));
 	json_add_string(record, "kind", event_kind_name(row_int(row, KIND)));
-	json_add_text(record, "text", texts_head(arena, db, row_int(row, SUBJECT), BODY_MAX));
+	add_clipped(arena, db, row_int(row, SUBJECT), clip, record, "text");
 	json_add_bool(record, "failed", row_int(row, FLAGS) & EVENT_FAILED);
 	json_add_string(record, "output", row_int(row, OUTPUT) ? output.text : NULL);
 	json_add_string(record, "worktree", row_string(arena, row, WORKTREE));
@@ -46,8 +56,10 @@ static void print_record(struct arena *arena, struct db *db, struct row *row,
 		json_add_int(record, "exit_code", row_int(row, EXIT_CODE));
 	if (row_text(row, TOOL).len)
 		json_add_text(record, "tool", row_text(row, TOOL));
-	if (row_int(row, HAS_DETAIL))
+	if (row_int(row, DETAIL))
 		json_add_bool(record, "detail", true);
+	if (row_int(row, DETAIL) && clip)
+		add_clipped(arena, db, row_int(row, DETAIL), clip, record, "excerpt");
 	if (row_int(row, FLAGS) & EVENT_FOLDED)
 		json_add_bool(record, "folded", true);
 	if (row_int(row, FLAGS) & EVENT_CUT)
@@ -98,10 +110,11 @@ bool log_print(struct store *store, const struct log_filter *filter, struct prin
 	struct db *db = &store->db;
 	struct arena *lasting = printer->out.arena;
 	int_list ids = {0};
-	struct row *row = db_query(db, SQL_NEWEST_FIRST,
-	                           DB_ARGS(db_string(filter->session), db_string(filter->host),
-	                                   db_int(filter->kind), db_int(filter->file != NULL),
-	                                   db_int(EVENT_EDIT), db_int(EVENT_READ)));
+	struct row *row = db_query(
+		db, SQL_NEWEST_FIRST,
+		DB_ARGS(db_string(filter->session), db_string(filter->host), db_int(filter->kind),
+	                db_int(filter->file != NULL), db_int(EVENT_EDIT), db_int(EVENT_READ),
+	                db_int(filter->failed ? EVENT_FAILED : 0), db_int(filter->before)));
 	while ((int64_t)ids.len != filter->limit && db_next(db, row))
 		if (!filter->file || is_of_file(db, row_int(row, 1), filter))
 			list_push(lasting, &ids, row_int(row, 0));
@@ -118,7 +131,7 @@ bool log_print(struct store *store, const struct log_filter *filter, struct prin
 		row = db_query(db, SQL_EVENT, DB_ARGS(db_int(ids.items[i])));
 		if (db_next(db, row)) {
 			if (printer->style == PRINT_JSON)
-				print_record(&arena, db, row, &line);
+				print_record(&arena, db, row, filter->clip, &line);
 			else
 				print_line(&arena, db, row, &last_session, &line);
 		}

@@ -11,7 +11,11 @@ struct log_filter {
 	int64_t kind;
 	const char *file; /* edits and reads of this absolute path, or of anything below it */
 	const char *file_as_typed; /* or of a path that ends so */
-	int64_t limit;             /* only the newest so many */
+	bool failed;               /* only failures */
+	int64_t before;            /* only events older than the one with this ref, unless 0 */
+	int64_t clip;  /* unless 0, records hold at most so many bytes of the text and of the detail
+	                */
+	int64_t limit; /* only the newest so many */
 };
 
 /* Prints events, oldest first, and counts them. */

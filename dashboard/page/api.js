@@ -1,0 +1,73 @@
+// Calls of the server's operations, and the records that they give.
+
+/**
+ * @typedef {{events: number, failures: number, folds: number, offered: number, sent: number,
+ *   added: number, net: number}} Tally
+ * @typedef {Tally & {name: string}} Row
+ * @typedef {Tally & {key: string, path: string, state: string, fault: ?string, gone: boolean,
+ *   items: number, item_bytes: number, item_limit: number, disk_bytes: number,
+ *   last_seen: string, expires: ?string}} Project
+ * @typedef {{time: number, events: number, failures: number, net: number}} Hour
+ * @typedef {{version: string, root: string, home: ?string, bytes_per_token: number, total: Tally,
+ *   kinds: Row[], hosts: Row[], hours: Hour[], projects: Project[], partial: boolean}} Overview
+ * @typedef {{name: string, title: string, found: boolean, state: string}} Host
+ * @typedef {{level: string, name: string, detail: string}} Check
+ * @typedef {{program: string, args: string[]}} Step
+ * @typedef {{session: string, host: string, title: string, start: string, end: string,
+ *   events: number, failures: number}} Session
+ * @typedef {{ref: string, time: string, kind: string, text: string, failed: boolean,
+ *   output: ?string, worktree: ?string, exit_code?: number, tool?: string, excerpt?: string,
+ *   folded?: boolean, clipped?: boolean}} LogEvent
+ * @typedef {{ref: string, kind: string, source: string, path: string, time: string, bytes: number,
+ *   lines: number, digest?: string, offered?: number, sent?: number}} Item
+ * @typedef {{ref: string, source: string, path?: string, kind: string, line: number,
+ *   snippet: string, host: ?string, time: string, stale?: string}} Hit
+ * @typedef {{status: string, reason?: string, count?: number}} Indexed
+ * @typedef {{events: number, items: number, bytes: number}} Purged
+ * @typedef {{overview: Overview, hosts: Host, doctor: Check, upgrade: Step, sessions: Session,
+ *   log: LogEvent, sources: Item, digest: Item, search: Hit, index: Indexed, fetch: Indexed,
+ *   purge: Purged}} Records
+ */
+
+const REOPEN = "Open the address that context-mode dashboard prints.";
+
+/** Moves the token out of the address. It is kept for this tab alone. */
+export function takeToken() {
+	const token = location.hash.match(/^#token=(\w+)$/)?.[1];
+	if (!token) return;
+	sessionStorage.setItem("token", token);
+	history.replaceState(null, "", "#/");
+}
+
+/**
+ * An operation's output, as text.
+ * @param {string} name
+ * @param {string} project its key, or "" for none
+ * @param {object} args
+ * @returns {Promise<{output: string, warning: ?string}>}
+ */
+export async function invoke(name, project, args) {
+	const response = await fetch(`/api/${name}/${encodeURIComponent(project)}`, {
+		method: "POST",
+		headers: { Authorization: `Bearer ${sessionStorage.getItem("token")}` },
+		body: JSON.stringify(args),
+	}).catch(() => {
+		throw new Error(`The dashboard has stopped. Start it again. ${REOPEN}`);
+	});
+	if (response.status === 401) throw new Error(`This tab has no valid token. ${REOPEN}`);
+	const reply = await response.json();
+	if (!response.ok) throw new Error(reply.error);
+	return reply;
+}
+
+/**
+ * An operation's output, as records.
+ * @template {keyof Records} Name
+ * @param {Name} name
+ * @returns {Promise<{records: Records[Name][], warning: ?string}>}
+ */
+export async function call(name, project = "", args = {}) {
+	const { output, warning } = await invoke(name, project, args);
+	const lines = output.split("\n").filter(Boolean);
+	return { records: lines.map((line) => JSON.parse(line)), warning };
+}

@@ -1,0 +1,70 @@
+// Amounts, times and paths, as people read them.
+
+export const DAY = 86_400_000;
+
+/** What the server has told us about its machine. */
+export const machine = { home: "", bytesPerToken: 4 };
+
+const whole = new Intl.NumberFormat("en");
+const dates = new Intl.DateTimeFormat("en", { month: "short", day: "numeric" });
+
+/** @param {number} value */
+export const number = (value) => whole.format(value);
+
+/** @param {number} value @param {string} noun */
+export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+/** In powers of 1,000. @param {number} value @param {string[]} units */
+function scaled(value, units) {
+	let rest = Math.abs(value);
+	let unit = 0;
+	for (; rest >= 999.5 && unit < units.length - 1; unit++) rest /= 1000;
+	const digits = rest.toFixed(unit && rest < 99.95 ? 1 : 0);
+	return `${value < 0 ? "−" : ""}${digits}${units[unit]}`;
+}
+
+/** @param {number} bytes */
+export const size = (bytes) => scaled(bytes, [" B", " KB", " MB", " GB", " TB"]);
+
+/** @param {number} value */
+export const compact = (value) => scaled(value, ["", "k", "M", "G"]);
+
+/** @param {number} share */
+export const percent = (share) => `${(100 * share).toFixed(1).replace("-", "−")}%`;
+
+/** @param {number} bytes */
+export const tokens = (bytes) =>
+	`≈ ${compact(Math.trunc(bytes / machine.bytesPerToken))} tokens (estimate)`;
+
+/** @param {string | number} time */
+export const date = (time) => dates.format(new Date(time));
+
+/** @param {string | number} time */
+export const clock = (time) => new Date(time).toTimeString().slice(0, 5);
+
+/** @param {string} time */
+export function age(time) {
+	const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000);
+	if (minutes < 1) return "just now";
+	if (minutes < 60) return `${minutes} min ago`;
+	if (minutes < 1440) return `${Math.floor(minutes / 60)} h ago`;
+	return `${count(Math.floor(minutes / 1440), "day")} ago`;
+}
+
+/** With the home folder as "~". @param {string} text */
+export const short = (text) => (machine.home ? text.replaceAll(`${machine.home}/`, "~/") : text);
+
+/** @param {string} path @param {?string} folder */
+export const relative = (path, folder) =>
+	folder && path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : short(path);
+
+/** @param {import("./api.js").Project} project */
+export const nameOf = (project) => project.path.split("/").pop() || project.key;
+
+/** As one word for a POSIX shell. @param {string} word */
+export const quoted = (word) =>
+	/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+/** Captured text without its colour codes. @param {string} text */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: that is how a colour code starts
+export const plain = (text) => text.replace(/\x1b\[[0-9;?]*[A-Za-z]/g, "");

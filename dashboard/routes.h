@@ -1,0 +1,20 @@
+/* What the dashboard answers: the page's files, and calls of operations. */
+#pragma once
+
+#include "store/project.h"
+
+struct reply {
+	unsigned status; /* of HTTP */
+	const char *type;
+	struct text body;
+};
+
+struct reply routes_file(struct arena *arena, const char *path);
+/*
+ * Runs the operation at /api/NAME or /api/NAME/PROJECT, with the body as its arguments. Gives
+ * {"output", "warning"}, where the output is what --json would print. No lock outlasts the call.
+ */
+struct reply routes_call(struct arena *arena, const struct project *here, const char *path,
+                         struct text body, int cancel);
+/* Gives {"error"}. */
+struct reply routes_refusal(struct arena *arena, unsigned status, const char *message);
