@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/commands.h"
 #include "cli/overview.help.h"
+#include "cli/suggest.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -28,20 +29,43 @@ static void print_overview(struct printer *printer)
 	}
 }
 
-static void print_help(struct printer *printer, const struct command *command)
+/* It starts with the line "Usage: ...". */
+static const char *help_of(const struct command *command)
 {
-	for (const struct listing *listing = listings; listing->command; listing++)
-		if (listing->command == command)
-			printer_text(printer, text_from(text_of(strchr(listing->help, '\n')), 1));
+	const struct listing *listing = listings;
+	while (listing->command != command)
+		listing++;
+	return strchr(listing->help, '\n') + 1;
 }
 
 static const struct command *find_command(const char *name, struct error *err)
 {
-	for (const struct listing *listing = listings; listing->command; listing++)
+	struct suggestion suggestion = {.typed = text_of(name)};
+	for (const struct listing *listing = listings; listing->command; listing++) {
 		if (strcmp(listing->command->name, name) == 0)
 			return listing->command;
-	error_fill(err, ERROR_USAGE, "unknown command \"%s\"", name);
+		suggest_consider(&suggestion, listing->command->name);
+	}
+	suggest_consider(&suggestion, "--help");
+	suggest_consider(&suggestion, "--version");
+	if (suggestion.best)
+		error_fill(err, ERROR_USAGE, "unknown command \"%s\"; did you mean \"%s\"?", name,
+		           suggestion.best);
+	else
+		error_fill(err, ERROR_USAGE, "unknown command \"%s\"", name);
 	return NULL;
+}
+
+static bool print_help(struct printer *printer, const char *topic, struct error *err)
+{
+	if (!topic) {
+		print_overview(printer);
+		return true;
+	}
+	const struct command *command = find_command(topic, err);
+	if (command)
+		printer_text(printer, text_of(help_of(command)));
+	return command;
 }
 
 static bool start_command(struct invocation *invocation, const struct command *command, char **argv,
@@ -52,11 +76,12 @@ static bool start_command(struct invocation *invocation, const struct command *c
 	if (!invocation->options)
 		return false;
 	if (json_is_true(invocation->options, "help")) {
-		print_help(&invocation->printer, command);
+		printer_text(&invocation->printer, text_of(help_of(command)));
 		return true;
 	}
 	if (invocation->operands.len < command->least)
-		return error_usage(err, "%s needs an argument", command->name);
+		return error_usage(err, "%s needs an argument\n%.*s", command->name,
+		                   (int)strcspn(help_of(command), "\n"), help_of(command));
 	if (invocation->operands.len > command->most)
 		return error_usage(err, "unexpected \"%s\"",
 		                   invocation->operands.items[command->most]);
@@ -80,14 +105,8 @@ static bool run(struct invocation *invocation, char **argv, const struct command
 		return true;
 	}
 	if (text_is(word, "--help") || text_is(word, "-h") || text_is(word, "help") ||
-	    (!*argv && isatty(STDIN_FILENO))) {
-		const struct command *topic = *argv && argv[1] ? find_command(argv[1], err) : NULL;
-		if (topic)
-			print_help(&invocation->printer, topic);
-		else
-			print_overview(&invocation->printer);
-		return true;
-	}
+	    (!*argv && isatty(STDIN_FILENO)))
+		return print_help(&invocation->printer, *argv ? argv[1] : NULL, err);
 	*command = find_command(*argv ? *argv : "server", err);
 	return *command && start_command(invocation, *command, *argv ? argv + 1 : argv, err);
 }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "build.h"
 #include "hooks/payload.h"
+#include "hooks/usage.txt.h"
 #include "store/root.h"
 
 #include <signal.h>
@@ -92,9 +93,10 @@ int hook_main(const char *program, char **argv,
               bool (*handle)(struct hook *hook, struct error *err))
 {
 	if (argv[1] && argv[1][0] == '-') {
-		printf("%s " VERSION "\nUsage: %s HOST [EVENT] < PAYLOAD\n"
-		       "A hook of context-mode. `context-mode install` has your agent run it.\n",
-		       program, program);
+		if (strcmp(argv[1], "--version") == 0)
+			printf("%s " VERSION "\n", program);
+		else
+			fputs((const char *)USAGE_TXT, stdout);
 		return 0;
 	}
 	/* Not freed: the process ends here, and that is faster. */
