@@ -15,6 +15,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* A temporary file is named "PATH.context-mode-RANDOM.tmp", which no other program's is. */
+#define TEMPORARY_MARK ".context-mode-"
+#define TEMPORARY_END ".tmp"
+/* Whoever asks if a file is held locks it for some microseconds. */
+#define HOLD_PATIENCE 100
+
 int file_open(const char *path, int flags, struct error *err)
 {
 	flags |= O_CLOEXEC | O_NONBLOCK;
@@ -29,6 +35,20 @@ int file_open(const char *path, int flags, struct error *err)
 	else if (created)
 		fchmod(fd, 0600);
 	return fd;
+}
+
+int file_create_held(const char *path, struct error *err)
+{
+	for (;;) {
+		int fd = file_open(path, O_WRONLY | O_CREAT | O_EXCL, err);
+		if (fd < 0)
+			return fd;
+		/* Until it is locked it looks abandoned, and may be removed. */
+		file_lock(fd, LOCK_SH, HOLD_PATIENCE);
+		if (file_exists(path))
+			return fd;
+		close(fd);
+	}
 }
 
 void file_close(int *fd)
@@ -169,7 +189,7 @@ bool file_write_fd(int fd, struct text text)
 static bool replace_through(const char *temporary, const char *path, struct text text,
                             enum file_durability durability, struct error *err)
 {
-	int fd = file_open(temporary, O_WRONLY | O_CREAT | O_EXCL, err);
+	int fd = file_create_held(temporary, err);
 	if (fd < 0)
 		return error_errno(err, "cannot write %s", path);
 	struct stat old;
@@ -189,9 +209,49 @@ bool file_replace(const char *path, struct text text, enum file_durability durab
 {
 	struct arena arena = {0};
 	path = path_real(&arena, NULL, path);
-	const char *temporary = arena_printf(&arena, "%s.%" PRIx64 ".tmp", path, hash_random());
+	const char *temporary = arena_printf(&arena, "%s" TEMPORARY_MARK "%" PRIx64 TEMPORARY_END,
+	                                     path, hash_random());
 	bool ok = file_make_folder(path_parent(&arena, path), err) &&
-	          replace_through(temporary, path, text, durability, err);
+	          replace_through(temporary, path, text, durability, err) &&
+	          (durability == FILE_CACHED || file_sync_parents(path, err));
+	arena_free(&arena);
+	return ok;
+}
+
+void file_remove_leftovers(const char *folder)
+{
+	struct arena arena = {0};
+	struct error ignored;
+	string_list names;
+	file_list(&arena, folder, &names, &ignored);
+	list_each (name, &names)
+		if (strstr(*name, TEMPORARY_MARK) && text_ends_with(text_of(*name), TEMPORARY_END))
+			file_remove_abandoned(path_join(&arena, folder, *name));
+	arena_free(&arena);
+}
+
+bool file_sync(const char *path, struct error *err)
+{
+	int fd = file_open(path, O_RDONLY, err);
+	if (fd < 0)
+		return err->kind == ERROR_MISSING;
+	/* These two say that the file system has no way to sync it. */
+	bool ok = fsync(fd) == 0 || errno == EINVAL || errno == EROFS ||
+	          error_errno(err, "cannot sync %s", path);
+	close(fd);
+	return ok;
+}
+
+bool file_sync_parents(const char *path, struct error *err)
+{
+	struct arena arena = {0};
+	bool ok = true;
+	for (const char *folder = path_parent(&arena, path);
+	     ok && strcmp(folder, path) != 0 && access(folder, R_OK | W_OK) == 0;
+	     folder = path_parent(&arena, folder)) {
+		ok = file_sync(folder, err);
+		path = folder;
+	}
 	arena_free(&arena);
 	return ok;
 }
@@ -229,13 +289,14 @@ bool file_list(struct arena *arena, const char *folder, string_list *names, stru
 	DIR *dir = opendir(folder);
 	if (!dir)
 		return errno == ENOENT || error_errno(err, "cannot read %s", folder);
-	for (struct dirent *entry; (entry = readdir(dir));)
+	for (struct dirent *entry; errno = 0, (entry = readdir(dir));)
 		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
 			list_push(arena, names, arena_string(arena, text_of(entry->d_name)));
+	bool ok = errno == 0 || error_errno(err, "cannot read %s", folder);
 	closedir(dir);
 	if (names->len)
 		qsort(names->items, names->len, sizeof(*names->items), compare_names);
-	return true;
+	return ok;
 }
 
 bool file_remove(const char *path, struct error *err)
@@ -250,6 +311,15 @@ bool file_remove(const char *path, struct error *err)
 	arena_free(&arena);
 	return ok &&
 	       (remove(path) == 0 || errno == ENOENT || error_errno(err, "cannot remove %s", path));
+}
+
+void file_remove_abandoned(const char *path)
+{
+	struct error ignored;
+	int fd = file_open(path, O_RDONLY | O_NOFOLLOW, &ignored);
+	if (fd >= 0 && file_lock(fd, LOCK_EX, 0))
+		unlink(path);
+	file_close(&fd);
 }
 
 int64_t file_disk_use(const char *path)

@@ -14,6 +14,11 @@
 
 /* open(2), giving -1 and an error on failure. It never blocks, not even on a FIFO. */
 int file_open(const char *path, int flags, struct error *err);
+/*
+ * Creates a new file to write, and holds it for as long as the descriptor is open.
+ * file_remove_abandoned() takes such a file once its writer has let go or died.
+ */
+int file_create_held(const char *path, struct error *err);
 /* Closes the descriptor unless it is -1, and sets it to -1. */
 void file_close(int *fd);
 
@@ -41,7 +46,7 @@ bool file_write_fd(int fd, struct text text);
 
 enum file_durability {
 	FILE_CACHED, /* a power cut may empty the file */
-	FILE_SYNCED, /* a power cut leaves the old contents or the new */
+	FILE_SYNCED, /* a power cut leaves the old contents or, after the call, the new */
 };
 
 /*
@@ -50,6 +55,12 @@ enum file_durability {
  */
 bool file_replace(const char *path, struct text text, enum file_durability durability,
                   struct error *err);
+/* Removes the temporary files that killed calls of file_replace() left in a folder. */
+void file_remove_leftovers(const char *folder);
+/* Puts a file's contents, or the names in a folder, on the disk. A missing one is fine. */
+bool file_sync(const char *path, struct error *err);
+/* Syncs the folders that lead to a path, any of which may be new. */
+bool file_sync_parents(const char *path, struct error *err);
 /* Sets the modification time to now. False if the file cannot be reached. */
 bool file_touch(const char *path);
 
@@ -59,6 +70,8 @@ bool file_make_folder(const char *path, struct error *err);
 bool file_list(struct arena *arena, const char *folder, string_list *names, struct error *err);
 /* Removes a file or a whole tree, following no symbolic link. A missing one is fine. */
 bool file_remove(const char *path, struct error *err);
+/* Removes a file of file_create_held(), unless it is still held. */
+void file_remove_abandoned(const char *path);
 /* The bytes that a file or tree takes on disk, following no symbolic link. */
 int64_t file_disk_use(const char *path);
 

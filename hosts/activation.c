@@ -5,6 +5,7 @@
 #include "hosts/backup.h"
 #include "hosts/settings_block.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -170,7 +171,15 @@ static bool take_step(const struct plan *plan, const struct step *step, const ch
 			return false;
 	}
 	return step->after.exists ? file_replace(path, step->after.text, FILE_SYNCED, err)
-	                          : file_remove(path, err);
+	                          : file_remove(path, err) && file_sync_parents(path, err);
+}
+
+/* An earlier run may have been killed while it replaced a file. */
+static void remove_leftovers(const struct activation *activation)
+{
+	struct arena *arena = activation->arena;
+	list_each (file, &activation->files)
+		file_remove_leftovers(path_parent(arena, path_real(arena, NULL, file->path)));
 }
 
 /* rmdir() leaves a folder that has come to hold anything else. */
@@ -179,7 +188,7 @@ static void remove_made_folders(const struct plan *plan)
 	struct arena *arena = plan->activation->arena;
 	list_each (file, &plan->activation->files) {
 		const char *folder = path_parent(arena, file->path);
-		while (was_made(plan, folder) && rmdir(folder) == 0)
+		while (was_made(plan, folder) && (rmdir(folder) == 0 || errno == ENOENT))
 			folder = path_parent(arena, folder);
 	}
 }
@@ -193,6 +202,8 @@ bool activation_apply(const struct activation *activation, enum activation_goal 
 	*changes = (activation_change_list){0};
 	if (!plan_make(&plan, activation, goal, err) || (installing && !note_programs(&plan, err)))
 		return false;
+	if (!dry_run)
+		remove_leftovers(activation);
 	/* The receipt comes first and goes last, so that an interrupted run can be undone. */
 	if (installing && !dry_run &&
 	    !file_replace(plan.receipt_path, json_file_text(arena, plan.receipt), FILE_SYNCED, err))

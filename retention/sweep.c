@@ -7,6 +7,7 @@
 #include "store/drain.h"
 #include "store/erase.h"
 #include "store/index.h"
+#include "store/root.h"
 #include "store/session.h"
 #include "store/settings.h"
 #include "store/tally.h"
@@ -77,12 +78,14 @@ static bool has_nothing_due(struct sweep *sweep, const struct project *project,
 	const cJSON *found = json_read_settings(
 		sweep->arena, project_file(sweep->arena, project, FINDINGS), &ignored);
 	int64_t state = files_state(sweep->arena, project);
+	string_list orphans;
 	return state && state == json_int(found, "files", 0) &&
 	       json_int(found, "earliest", 0) > sweep->now - settings->item_days * DAY_MS &&
 	       json_int(found, "bytes", INT64_MAX) <= settings->project_mb * MEGABYTE &&
 	       journal_backlog(project, JOURNAL_EVENTS) == 0 &&
 	       journal_backlog(project, JOURNAL_USAGE) == 0 &&
-	       journal_idle_attachments(sweep->arena, project).len == 0;
+	       journal_idle_attachments(sweep->arena, project, &orphans, &ignored) &&
+	       orphans.len == 0;
 }
 
 static bool expire_items(struct sweep *sweep, struct store *store, const struct settings *settings,
@@ -153,13 +156,13 @@ static bool is_idle(const struct sweep *sweep, const struct project *project,
 }
 
 /* Its savings and its purges stay on record. One in a newer format is not ours to judge. */
-static bool remove_project(const struct project *project, struct error *err)
+static bool prepare_removal(const struct project *project, struct tally *tally, struct error *err)
 {
 	struct store *store = store_open(project, STORE_HELD, err);
 	bool ok = store ? tombstone_save(store, err) : err->kind != ERROR_NEWER;
-	struct tally tally = tally_of(project, store);
+	*tally = tally_of(project, store);
 	store_close(store);
-	return ok && project_remove(project, err) && tally_note_removed(project->root, &tally, err);
+	return ok;
 }
 
 static bool remove_idle(struct sweep *sweep, const struct project *project,
@@ -168,12 +171,17 @@ static bool remove_idle(struct sweep *sweep, const struct project *project,
 	struct sweep_action action = {.rule = SWEEP_PROJECT_DAYS,
 	                              .limit = settings->project_days,
 	                              .bytes = file_disk_use(project->folder)};
-	int hold = sweep->dry_run ? -1 : journal_hold(project, err);
+	struct tally tally;
+	/* A hook would wait for the hold, which therefore lasts no longer than it must. */
+	int hold = !sweep->dry_run && prepare_removal(project, &tally, err)
+	                   ? journal_hold(project, err)
+	                   : -1;
 	bool ok = sweep->dry_run || hold >= 0;
 	if (ok && (!is_idle(sweep, project, settings) || is_live_now(sweep, project)))
 		ok = error_of(err, ERROR_BUSY, "project %s is in use", project->key);
-	ok = ok && (sweep->dry_run || remove_project(project, err));
+	ok = ok && (sweep->dry_run || project_remove(project, err));
 	file_close(&hold);
+	ok = ok && (sweep->dry_run || tally_note_removed(project->root, &tally, err));
 	if (ok)
 		note(sweep, project, action);
 	return ok;
@@ -215,8 +223,10 @@ static bool sweep_project(struct sweep *sweep, const struct project *project,
 		ok = remove_idle(sweep, project, &settings, err);
 	else if (ok && is_live_now(sweep, project))
 		ok = error_of(err, ERROR_BUSY, "project %s is in use", project->key);
-	else if (ok)
-		ok = sweep_items(sweep, project, &settings, err);
+	else if (ok) /* A session that starts now must not wait while the database is rewritten. */
+		ok = (file_lock(lock, LOCK_SH, MINUTE_MS) ||
+		      error_of(err, ERROR_BUSY, "project %s is in use", project->key)) &&
+		     sweep_items(sweep, project, &settings, err);
 	file_close(&lock);
 	file_close(&turn);
 	return ok;
@@ -227,9 +237,11 @@ bool sweep_catch_up(const struct project *project, struct error *err)
 	int turn = take_turn(project, 0, err);
 	if (turn < 0)
 		return err->kind == ERROR_BUSY;
-	struct store *store = store_open(project, STORE_USE, err);
+	int lock = project_lock(project, LOCK_SH, MINUTE_MS, err);
+	struct store *store = lock < 0 ? NULL : store_open(project, STORE_HELD, err);
 	bool ok = store && drain_all(store, err) && index_update(store, err);
 	store_close(store);
+	file_close(&lock);
 	file_close(&turn);
 	return ok;
 }
@@ -264,6 +276,7 @@ bool sweep_run(struct sweep *sweep, struct error *err)
 		return true;
 	is_live_now(sweep, NULL);
 	repository_expire_cache(sweep->root, sweep->now - general.project_days * DAY_MS);
+	root_tidy(sweep->root);
 	schedule_note_sweep(sweep->root);
 	return project_finish_removals(sweep->root, err);
 }

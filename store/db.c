@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -11,13 +12,21 @@ static void note_failure(struct db *db)
 	int system = sqlite3_system_errno(db->sqlite);
 	bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
 	bool io = (code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && system;
+	db->disk_failed = io || code == SQLITE_FULL;
+	if (code == SQLITE_NOMEM)
+		error_fatal("out of memory");
+	if (code == SQLITE_READONLY && db->refusal)
+		db_fail(db, db->refusal);
+	const char *cause = io ? strerror(system) : sqlite3_errmsg(db->sqlite);
+	/* SQLite tries to read a file that it could not create, and tells only why that failed. */
+	if (code == SQLITE_CANTOPEN && system == ENOENT)
+		cause = "no file can be created beside it; is the disk full or read-only?";
 	struct error err;
 	error_fill(&err,
 	           damaged               ? ERROR_DAMAGED
 	           : code == SQLITE_BUSY ? ERROR_BUSY
 	                                 : ERROR_FAILED,
-	           "cannot use %s: %s", db->path,
-	           io ? strerror(system) : sqlite3_errmsg(db->sqlite));
+	           "cannot use %s: %s", db->path, cause);
 	db_fail(db, &err);
 }
 

@@ -31,8 +31,10 @@ struct db {
 	sqlite3 *sqlite;
 	const char *path;
 	LIST(struct db_statement) statements;
-	int64_t patience; /* how many milliseconds to wait for a lock */
+	int64_t patience;            /* how many milliseconds to wait for a lock */
+	const struct error *refusal; /* why a database that was opened to read cannot be written */
 	bool failed;
+	bool disk_failed; /* whether the last failure was in a call to the system */
 	struct error failure;
 };
 

@@ -12,6 +12,7 @@
 /* One transaction's share of one segment. */
 struct turn {
 	struct arena arena;
+	enum journal_lane lane;
 	const char *segment;
 	text_list attachments;
 	size_t skipped;
@@ -43,9 +44,13 @@ static void take_records(struct store *store, struct turn *turn, struct text con
 		           turn->segment);
 		db_fail(&store->db, &err);
 	}
-	/* If we die before the segment is unlinked, it is read again, and its refs are known. */
+	/*
+	 * The mark outlives its segment, in case we die before the unlink. It is written anew even
+	 * if it has not moved: that makes this commit sync one whose maker died before it could.
+	 */
 	turn->finished = rest.len == 0;
-	store_set_mark(store, mark, turn->finished ? 0 : (int64_t)(contents.len - rest.len));
+	store_clear_marks(store, journal_sealed_prefix(&turn->arena, turn->lane));
+	store_set_mark(store, mark, (int64_t)(contents.len - rest.len));
 }
 
 static bool read_segment(struct store *store, struct turn *turn, struct error *err)
@@ -57,14 +62,13 @@ static bool read_segment(struct store *store, struct turn *turn, struct error *e
 	return true;
 }
 
-static bool take_turn(struct store *store, enum journal_lane lane, bool *may_seal,
-                      struct turn *turn, struct error *err)
+static bool take_turn(struct store *store, bool *may_seal, struct turn *turn, struct error *err)
 {
 	const struct project *project = &store->project;
 	db_begin(&store->db, DB_DURABLE);
-	if (!store->db.failed &&
-	    (!journal_next_segment(&turn->arena, project, lane, may_seal, &turn->segment, err) ||
-	     (turn->segment && !read_segment(store, turn, err))))
+	if (!store->db.failed && (!journal_next_segment(&turn->arena, project, turn->lane, may_seal,
+	                                                &turn->segment, err) ||
+	                          (turn->segment && !read_segment(store, turn, err))))
 		db_fail(&store->db, err);
 	if (!insert_commit(store, err))
 		return false;
@@ -86,8 +90,8 @@ bool drain_lane(struct store *store, enum journal_lane lane, struct error *err)
 	bool may_seal = true;
 	bool ok = true;
 	for (bool more = journal_backlog(&store->project, lane) > 0; ok && more;) {
-		struct turn turn = {0};
-		ok = take_turn(store, lane, &may_seal, &turn, err);
+		struct turn turn = {.lane = lane};
+		ok = take_turn(store, &may_seal, &turn, err);
 		more = turn.segment && (may_seal || !turn.finished);
 		arena_free(&turn.arena);
 	}
@@ -97,10 +101,12 @@ bool drain_lane(struct store *store, enum journal_lane lane, struct error *err)
 bool drain_all(struct store *store, struct error *err)
 {
 	struct arena arena = {0};
-	string_list idle = journal_idle_attachments(&arena, &store->project);
-	bool ok = drain_lane(store, JOURNAL_EVENTS, err) && drain_lane(store, JOURNAL_USAGE, err);
+	string_list idle;
+	bool ok = journal_idle_attachments(&arena, &store->project, &idle, err) &&
+	          drain_lane(store, JOURNAL_EVENTS, err) && drain_lane(store, JOURNAL_USAGE, err);
 	list_each (path, &idle)
 		ok = ok && file_remove(*path, err);
+	ok = ok && file_sync(project_file(&arena, &store->project, "journal"), err);
 	arena_free(&arena);
 	return ok;
 }

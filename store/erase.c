@@ -5,8 +5,7 @@
 #include "store/drain.h"
 #include "store/erase.sql.h"
 #include "store/index.h"
-
-#include <unistd.h>
+#include "store/root.h"
 
 /* Its value differs for each delete, so that one erasing does not settle a later one's debt. */
 #define MARK_OWED "erasing"
@@ -14,6 +13,11 @@
 void erase_owe(struct store *store)
 {
 	store_set_mark(store, MARK_OWED, (int64_t)(hash_random() | 1));
+}
+
+bool erase_is_owed(struct db *db)
+{
+	return store_mark_in(db, MARK_OWED) != 0;
 }
 
 static void empty_wal(struct db *db)
@@ -30,7 +34,7 @@ static void empty_wal(struct db *db)
 	}
 }
 
-/* Removes the databases that were set aside, and makes the journal's unlinks last. */
+/* Removes the other copies: databases that were set aside, and what killed programs left. */
 static bool erase_files(const struct project *project, struct error *err)
 {
 	struct arena arena = {0};
@@ -38,16 +42,13 @@ static bool erase_files(const struct project *project, struct error *err)
 	bool ok = true;
 	list_each (path, &set_aside)
 		ok = ok && file_remove(*path, err);
-	struct error ignored;
-	int journal = file_open(project_file(&arena, project, "journal"), O_RDONLY, &ignored);
-	if (ok && journal >= 0 && fsync(journal) != 0)
-		ok = error_errno(err, "cannot sync %s/journal", project->folder);
-	file_close(&journal);
+	ok = ok && file_sync(project->folder, err) && project_finish_removals(project->root, err);
+	root_tidy(project->root);
 	arena_free(&arena);
 	return ok;
 }
 
-bool erase_if_owed(struct store *store, struct error *err)
+static bool erase(struct store *store, struct error *err)
 {
 	struct db *db = &store->db;
 	int64_t debt = store_mark(store, MARK_OWED);
@@ -64,4 +65,11 @@ bool erase_if_owed(struct store *store, struct error *err)
 	empty_wal(db);
 	db_run(db, SQL_SETTLE_DEBT, DB_ARGS(db_text(TEXT(MARK_OWED)), db_int(debt)));
 	return db_check(db, err);
+}
+
+bool erase_if_owed(struct store *store, struct error *err)
+{
+	/* Rewriting reads every page, so this is where damage shows. The debt outlasts a repair. */
+	return erase(store, err) ||
+	       (err->kind == ERROR_DAMAGED && store_repair(store, err) && erase(store, err));
 }

@@ -11,5 +11,6 @@
 
 /* Call it inside the transaction that deletes. */
 void erase_owe(struct store *store);
+bool erase_is_owed(struct db *db);
 /* Also gives the freed space back to the file system. */
 bool erase_if_owed(struct store *store, struct error *err);

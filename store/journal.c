@@ -41,15 +41,12 @@ static const char *journal_file(struct arena *arena, const struct project *proje
 	return arena_printf(arena, "%s/journal/%s", project->folder, name);
 }
 
-static int open_in_journal(struct arena *arena, const struct project *project, const char *path,
-                           int flags, struct error *err)
+/* After a failure to create a file in the journal: whether its folder was missing, and now is not.
+ */
+static bool make_folder(struct arena *arena, const struct project *project, struct error *err)
 {
-	flags |= O_WRONLY | O_CREAT | O_NOFOLLOW;
-	int fd = file_open(path, flags, err);
-	if (fd < 0 && err->kind == ERROR_MISSING && project_touch(project, err) &&
-	    file_make_folder(path_parent(arena, path), err))
-		fd = file_open(path, flags, err);
-	return fd;
+	return err->kind == ERROR_MISSING && project_touch(project, err) &&
+	       file_make_folder(project_file(arena, project, "journal"), err);
 }
 
 /*
@@ -61,7 +58,9 @@ static int open_lane(struct arena *arena, const struct project *project, const c
 {
 	int64_t deadline = clock_steady() + APPEND_PATIENCE;
 	for (int tries = 0; tries < 3 || clock_steady() < deadline; tries++) {
-		int fd = open_in_journal(arena, project, path, O_APPEND, err);
+		int fd = file_open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_APPEND, err);
+		if (fd < 0 && make_folder(arena, project, err))
+			continue;
 		if (fd < 0 || (file_lock(fd, LOCK_SH, 0) && file_is_at(fd, path)))
 			return fd;
 		close(fd);
@@ -76,7 +75,9 @@ static struct text frame_of(struct arena *arena, const struct record *record)
 	struct buf frame = {.arena = arena};
 	memcpy(buf_reserve(&frame, HEADER_SIZE), MAGIC, sizeof(MAGIC));
 	frame.len = HEADER_SIZE;
-	record_encode(&frame, record);
+	struct record stamped = *record;
+	stamped.steady = clock_steady() - MAX(clock_now() - record->time, 0);
+	record_encode(&frame, &stamped);
 	bytes_put(frame.data + FORMAT_AT, 4, STORE_FORMAT);
 	bytes_put(frame.data + LENGTH_AT, 4, frame.len - HEADER_SIZE);
 	bytes_put(frame.data + CHECKSUM_AT, 8,
@@ -127,15 +128,10 @@ void journal_drain_later(const struct project *project)
 int journal_attach(struct arena *arena, const struct project *project, struct text *name,
                    struct error *err)
 {
-	for (;;) {
-		*name = text_of(
-			arena_printf(arena, ATTACHMENT_PREFIX "%016" PRIx64, hash_random()));
-		const char *path = journal_file(arena, project, name->data);
-		int fd = open_in_journal(arena, project, path, O_EXCL, err);
-		if (fd < 0 || file_lock(fd, LOCK_SH, APPEND_PATIENCE))
-			return fd;
-		close(fd);
-	}
+	*name = text_of(arena_printf(arena, ATTACHMENT_PREFIX "%016" PRIx64, hash_random()));
+	const char *path = journal_file(arena, project, name->data);
+	int fd = file_create_held(path, err);
+	return fd < 0 && make_folder(arena, project, err) ? file_create_held(path, err) : fd;
 }
 
 const char *journal_attachment(struct arena *arena, const struct project *project, struct text name)
@@ -168,34 +164,46 @@ static bool list_files(struct arena *arena, const struct project *project, const
 	return true;
 }
 
-string_list journal_idle_attachments(struct arena *arena, const struct project *project)
+bool journal_idle_attachments(struct arena *arena, const struct project *project, string_list *idle,
+                              struct error *err)
 {
-	struct error ignored;
 	string_list all;
-	string_list idle = {0};
-	list_files(arena, project, ATTACHMENT_PREFIX, &all, &ignored);
+	*idle = (string_list){0};
+	if (!list_files(arena, project, ATTACHMENT_PREFIX, &all, err))
+		return false;
 	list_each (path, &all) {
-		/* An empty one may be so new that its writer has not locked it yet. */
-		int fd = file_open(*path, O_RDONLY | O_NOFOLLOW, &ignored);
-		if (fd >= 0 && lseek(fd, 0, SEEK_END) > 0 && file_lock(fd, LOCK_EX, 0))
-			list_push(arena, &idle, *path);
+		int fd = file_open(*path, O_RDONLY | O_NOFOLLOW, err);
+		bool unheld = fd >= 0 && file_lock(fd, LOCK_EX, 0);
+		/* An empty one may be so new that its writer is about to hold it. */
+		if (unheld && lseek(fd, 0, SEEK_END) == 0)
+			unlink(*path);
+		else if (unheld)
+			list_push(arena, idle, *path);
 		file_close(&fd);
 	}
-	return idle;
+	return true;
+}
+
+const char *journal_sealed_prefix(struct arena *arena, enum journal_lane lane)
+{
+	return arena_printf(arena, "%s-", lane_names[lane]);
 }
 
 int64_t journal_backlog(const struct project *project, enum journal_lane lane)
 {
 	struct arena arena = {0};
 	struct error ignored;
-	string_list paths;
-	int64_t bytes = 0;
-	list_files(&arena, project, lane_names[lane], &paths, &ignored);
-	list_each (path, &paths) {
-		/* One that has just gone was sealed, and counts until its drain has committed. */
-		struct stat status;
-		bytes += lstat(*path, &status) == 0 ? status.st_size : 1;
-	}
+	struct stat status;
+	string_list sealed;
+	/* The open segment comes first, so that one which is sealed meanwhile is not missed. */
+	int64_t bytes = lstat(journal_file(&arena, project, lane_names[lane]), &status) == 0
+	                        ? status.st_size
+	                        : 0;
+	/* What cannot be listed is not known to be empty. */
+	bytes += !list_files(&arena, project, journal_sealed_prefix(&arena, lane), &sealed,
+	                     &ignored);
+	list_each (path, &sealed)
+		bytes += lstat(*path, &status) == 0 ? status.st_size : 0;
 	arena_free(&arena);
 	return bytes;
 }
@@ -205,7 +213,7 @@ bool journal_next_segment(struct arena *arena, const struct project *project,
                           struct error *err)
 {
 	string_list sealed;
-	if (!list_files(arena, project, arena_printf(arena, "%s-", lane_names[lane]), &sealed, err))
+	if (!list_files(arena, project, journal_sealed_prefix(arena, lane), &sealed, err))
 		return false;
 	*path = sealed.len ? sealed.items[0] : NULL;
 	if (!*path && *may_seal) {

@@ -29,10 +29,14 @@ const char *journal_attachment(struct arena *arena, const struct project *projec
                                struct text name);
 void journal_detach(const struct project *project, struct text name);
 /* The attachments that nobody is writing. Those still there after the next drain are orphans. */
-string_list journal_idle_attachments(struct arena *arena, const struct project *project);
+bool journal_idle_attachments(struct arena *arena, const struct project *project, string_list *idle,
+                              struct error *err);
 
-/* The bytes that wait in a lane. */
+/* The bytes that wait in a lane. It is 0 only if all that was appended before is in the database.
+ */
 int64_t journal_backlog(const struct project *project, enum journal_lane lane);
+/* What the names of a lane's sealed segments start with. */
+const char *journal_sealed_prefix(struct arena *arena, enum journal_lane lane);
 
 /*
  * Gives the path of a lane's oldest sealed segment, or NULL. If there is none and `*may_seal` is

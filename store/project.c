@@ -156,7 +156,17 @@ static bool create(struct arena *arena, const struct project *project, struct er
 bool project_touch(const struct project *project, struct error *err)
 {
 	struct arena arena = {0};
-	bool ok = file_touch(project_file(&arena, project, LOCK)) || create(&arena, project, err);
+	bool ok = (project_is_stored(project) && file_touch(project_file(&arena, project, LOCK))) ||
+	          create(&arena, project, err);
+	arena_free(&arena);
+	return ok;
+}
+
+bool project_sync(const struct project *project, struct error *err)
+{
+	struct arena arena = {0};
+	const char *marker = project_file(&arena, project, MARKER);
+	bool ok = file_sync(marker, err) && file_sync_parents(marker, err);
 	arena_free(&arena);
 	return ok;
 }
@@ -198,7 +208,7 @@ bool project_remove(const struct project *project, struct error *err)
 	                                project->root, hash_random());
 	bool ok = rename(project->folder, away) == 0 ||
 	          error_errno(err, "cannot remove %s", project->folder);
-	ok = ok && file_remove(away, err);
+	ok = ok && file_sync(path_parent(&arena, away), err) && file_remove(away, err);
 	arena_free(&arena);
 	return ok;
 }

@@ -37,6 +37,8 @@ const char *project_file(struct arena *arena, const struct project *project, con
 bool project_is_stored(const struct project *project);
 /* Notes that the project is in use now, creating its folder if need be. */
 bool project_touch(const struct project *project, struct error *err);
+/* Makes the project's folder, and the mark that it is ours, outlast a power cut. */
+bool project_sync(const struct project *project, struct error *err);
 int64_t project_last_seen(const struct project *project);
 /* Whether a stored project looks like the one that `current` was before it moved. */
 bool project_has_moved(const struct project *old, const struct project *current);

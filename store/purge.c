@@ -1,6 +1,5 @@
 #include "store/purge.h"
 
-#include "base/clock.h"
 #include "base/path.h"
 #include "base/url.h"
 #include "store/drain.h"
@@ -102,9 +101,11 @@ static bool transact(struct store *store, const struct purge *purge, bool for_re
 	struct text name =
 		purge->scope == PURGE_SOURCE ? record_source(&arena, purge->name) : purge->name;
 	db_begin(&store->db, for_real ? DB_DURABLE : DB_READ);
-	bool found = choose(store, purge, name, count);
+	bool found =
+		choose(store, purge, name, count) ||
+		(purge->scope == PURGE_PROJECT && store_set_aside(&arena, &store->project).len);
 	if (found && for_real)
-		remove_chosen(store, purge, name, clock_now());
+		remove_chosen(store, purge, name, tombstone_begin_purge(store));
 	bool ok = db_commit(&store->db, err) && (found || matches_nothing(purge, name, err));
 	arena_free(&arena);
 	return ok;

@@ -131,6 +131,8 @@ static void code_record(struct codec *codec, struct record *record)
 	code_event(codec, &record->event);
 	code_item(codec, &record->item);
 	code_usage(codec, &record->usage);
+	if (record->steady || codec->in.len)
+		code_int(codec, &record->steady);
 }
 
 void record_encode(struct buf *out, const struct record *record)

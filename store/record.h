@@ -80,6 +80,7 @@ struct usage {
 
 struct record {
 	int64_t time;
+	int64_t steady;   /* the same moment by clock_steady(), in a record from the journal */
 	int64_t imported; /* whether it happened earlier or elsewhere */
 	struct text host;
 	struct text session; /* empty outside any session */

@@ -6,9 +6,17 @@
 #include "base/redact.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A few hundred faults. A log past this size keeps its newer half. */
 #define ERROR_LOG_MAX ((size_t)64 << 10)
+
+/* The doctor names a scratch root with this and 16 hex digits, and needs it for some seconds. */
+#define SCRATCH_PREFIX "doctor-"
+#define SCRATCH_DIGITS 16
+#define SCRATCH_LIFE HOUR_MS
+/* Files are replaced in the root, in its folders and in those of projects. */
+#define TIDY_DEPTH 2
 
 const char *root_from(struct arena *arena, const char *dir, const char *data_dir, struct error *err)
 {
@@ -33,6 +41,41 @@ const char *root_from(struct arena *arena, const char *dir, const char *data_dir
 const char *root_find(struct arena *arena, struct error *err)
 {
 	return root_from(arena, getenv("CONTEXT_MODE_DIR"), getenv("CONTEXT_MODE_DATA_DIR"), err);
+}
+
+static bool is_old_scratch(const char *name, const struct stat *status)
+{
+	size_t prefix = strlen(SCRATCH_PREFIX);
+	return text_starts_with(text_of(name), SCRATCH_PREFIX) &&
+	       strspn(name + prefix, "0123456789abcdef") == SCRATCH_DIGITS &&
+	       !name[prefix + SCRATCH_DIGITS] &&
+	       llabs(clock_now() - clock_modified(status)) > SCRATCH_LIFE;
+}
+
+static void tidy(const char *folder, int depth)
+{
+	struct arena arena = {0};
+	struct error ignored;
+	string_list names = {0};
+	file_remove_leftovers(folder);
+	if (depth < TIDY_DEPTH)
+		file_list(&arena, folder, &names, &ignored);
+	list_each (name, &names) {
+		const char *path = path_join(&arena, folder, *name);
+		struct stat status;
+		if (lstat(path, &status) != 0 || !S_ISDIR(status.st_mode))
+			continue;
+		if (depth == 0 && is_old_scratch(*name, &status))
+			file_remove(path, &ignored);
+		else
+			tidy(path, depth + 1);
+	}
+	arena_free(&arena);
+}
+
+void root_tidy(const char *root)
+{
+	tidy(root, 0);
 }
 
 const char *root_error_log(struct arena *arena, const char *root)

@@ -9,6 +9,9 @@ const char *root_find(struct arena *arena, struct error *err);
 const char *root_from(struct arena *arena, const char *dir, const char *data_dir,
                       struct error *err);
 
+/* Removes what killed programs left: temporary files, and the doctor's scratch roots. */
+void root_tidy(const char *root);
+
 const char *root_error_log(struct arena *arena, const char *root);
 /* Empty if there is no log. */
 struct text root_read_errors(struct arena *arena, const char *root);

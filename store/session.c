@@ -105,13 +105,17 @@ bool session_lock(struct session *session, struct error *err)
 {
 	if (!file_make_folder(path_parent(session->arena, session->file), err))
 		return false;
-	session->lock = file_open(session->file, O_RDWR | O_CREAT | O_NOFOLLOW, err);
-	if (session->lock < 0)
-		return false;
-	if (!file_lock(session->lock, LOCK_EX, LOCK_PATIENCE)) {
+	/* The sweeper may remove the file of a dead host while we wait for its lock. */
+	do {
 		file_close(&session->lock);
-		return error_of(err, ERROR_BUSY, "cannot lock %s", session->file);
-	}
+		session->lock = file_open(session->file, O_RDWR | O_CREAT | O_NOFOLLOW, err);
+		if (session->lock < 0)
+			return false;
+		if (!file_lock(session->lock, LOCK_EX, LOCK_PATIENCE)) {
+			file_close(&session->lock);
+			return error_of(err, ERROR_BUSY, "cannot lock %s", session->file);
+		}
+	} while (!file_is_at(session->lock, session->file));
 	read_state(session, session->project.root, session->lock);
 	return true;
 }

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "store/erase.h"
+#include "store/journal.h"
 #include "store/schema.sql.h"
 #include "store/store.sql.h"
 #include "store/tombstone.h"
@@ -23,20 +24,28 @@
 #define RECOVERING "recovering.db"
 #define DAMAGED_PREFIX "damaged-"
 
-static const char *const companions[] = {"-wal", "-shm", "-journal", ""};
+/* The largest database that is rewritten in a moment, while its opener waits. */
+#define QUICK_ERASE_MAX ((off_t)8 << 20)
 
-/* Renames a database with the files that SQLite keeps beside it. */
+/* A database, and the files that SQLite keeps beside it. */
+static const char *const endings[] = {"", "-wal", "-shm", "-journal"};
+
+/* The database itself goes first. If we are killed after that, a second call moves the rest. */
 static bool move_database(struct store *store, const char *from, const char *to, struct error *err)
 {
-	for (size_t i = 0; i < COUNT(companions); i++) {
+	for (size_t i = 0; i < COUNT(endings); i++) {
 		const char *folder = store->project.folder;
-		const char *old =
-			arena_printf(&store->arena, "%s/%s%s", folder, from, companions[i]);
-		const char *new = arena_printf(&store->arena, "%s/%s%s", folder, to, companions[i]);
+		const char *old = arena_printf(&store->arena, "%s/%s%s", folder, from, endings[i]);
+		const char *new = arena_printf(&store->arena, "%s/%s%s", folder, to, endings[i]);
 		if (rename(old, new) != 0 && errno != ENOENT)
 			return error_errno(err, "cannot set %s aside", old);
 	}
 	return true;
+}
+
+static bool has_file(struct store *store, const char *name)
+{
+	return file_exists(project_file(&store->arena, &store->project, name));
 }
 
 /* Closing any descriptor of a database would drop the locks that this process has on it. */
@@ -44,8 +53,8 @@ static bool create_file(struct store *store, const char *path, struct error *err
 {
 	if (lstat(path, &store->file) == 0)
 		return true;
-	for (size_t i = 0; companions[i][0]; i++)
-		unlink(arena_printf(&store->arena, "%s%s", path, companions[i]));
+	for (size_t i = 1; i < COUNT(endings); i++)
+		unlink(arena_printf(&store->arena, "%s%s", path, endings[i]));
 	int fd = file_open(path, O_WRONLY | O_CREAT | O_EXCL, err);
 	bool ok = fd >= 0;
 	file_close(&fd);
@@ -65,8 +74,23 @@ static bool create_schema(struct store *store, struct error *err)
 	return db_commit(db, err);
 }
 
+/* Opens the file as one that never changes, for which SQLite needs no other beside it. */
+static bool open_frozen(struct store *store, const char *path, struct error *err)
+{
+	struct buf uri = {.arena = &store->arena};
+	buf_add_string(&uri, "file:");
+	for (const char *c = path; *c; c++)
+		buf_printf(&uri, "%%%02x", (unsigned char)*c);
+	buf_add_string(&uri, "?immutable=1");
+	bool ok = db_open(&store->arena, buf_string(&uri), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI,
+	                  &store->db, err);
+	store->db.path = path;
+	store->db.refusal = &store->refusal;
+	return ok;
+}
+
 /* ERROR_MISSING if the file is absent or empty. */
-static bool connect(struct store *store, struct error *err)
+static bool connect_as(struct store *store, bool frozen, struct error *err)
 {
 	struct db *db = &store->db;
 	const char *path = project_file(&store->arena, &store->project, DATABASE);
@@ -76,7 +100,8 @@ static bool connect(struct store *store, struct error *err)
 		return error_errno(err, "cannot use %s", path);
 	if (!S_ISREG(store->file.st_mode))
 		return error_set(err, "cannot use %s: it is not a regular file", path);
-	if (!db_open(&store->arena, path, SQLITE_OPEN_READWRITE, db, err))
+	if (frozen ? !open_frozen(store, path, err)
+	           : !db_open(&store->arena, path, SQLITE_OPEN_READWRITE, db, err))
 		return false;
 	if (store->looking)
 		db->patience = STORE_TURN;
@@ -102,6 +127,23 @@ static bool connect(struct store *store, struct error *err)
 	return error_set(err, "%s is another program's database; move it away", path);
 }
 
+static bool connect(struct store *store, struct error *err)
+{
+	return connect_as(store, false, err);
+}
+
+/* After `err`. Even a reader needs a new file, which a full or read-only disk cannot give. */
+static bool connect_frozen(struct store *store, const struct error *err)
+{
+	struct error ignored;
+	struct stat wal;
+	const char *path = project_file(&store->arena, &store->project, DATABASE "-wal");
+	store->refusal = *err;
+	db_close(&store->db);
+	return err->kind == ERROR_FAILED && (lstat(path, &wal) != 0 || wal.st_size == 0) &&
+	       !has_file(store, RECOVERING) && connect_as(store, true, &ignored);
+}
+
 static bool recover(struct store *store, struct error *err)
 {
 	const char *path = project_file(&store->arena, &store->project, RECOVERING);
@@ -109,10 +151,13 @@ static bool recover(struct store *store, struct error *err)
 		return true;
 	struct db damaged;
 	struct error ignored;
-	bool readable = db_open(&store->arena, path, SQLITE_OPEN_READONLY, &damaged, &ignored);
-	if (readable)
-		db_script(&damaged, SQL_TOLERATE_DAMAGE);
-	bool ok = !readable || transfer_salvage(&damaged, store, err);
+	db_open(&store->arena, path, SQLITE_OPEN_READONLY, &damaged, &ignored);
+	db_script(&damaged, SQL_TOLERATE_DAMAGE);
+	if (erase_is_owed(&damaged))
+		erase_owe(store);
+	/* The file is given up after this, so a fault of the disk must not pass for damage. */
+	bool ok = (db_check(&damaged, err) || !damaged.disk_failed) &&
+	          transfer_salvage(&damaged, store, err);
 	db_close(&damaged);
 	store_set_mark(store, MARK_RECOVERED, clock_now());
 	const char *kept =
@@ -124,12 +169,14 @@ static bool set_aside(struct store *store, struct error *err)
 {
 	sqlite3_db_config(store->db.sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
 	db_close(&store->db);
+	const char *spare =
+		arena_printf(&store->arena, DAMAGED_PREFIX "%" PRId64 "b.db", clock_now());
 	/* If it broke while an earlier one was being recovered into it, that one has more. */
-	if (!file_exists(project_file(&store->arena, &store->project, RECOVERING)))
-		return move_database(store, DATABASE, RECOVERING, err);
-	return move_database(
-		store, DATABASE,
-		arena_printf(&store->arena, DAMAGED_PREFIX "%" PRId64 "b.db", clock_now()), err);
+	if (has_file(store, RECOVERING))
+		return move_database(store, DATABASE, spare, err);
+	/* A WAL that is left under the new name would be taken for this file's own. */
+	return move_database(store, RECOVERING, spare, err) &&
+	       move_database(store, DATABASE, RECOVERING, err);
 }
 
 static bool start_afresh(struct store *store, struct error *err)
@@ -137,7 +184,10 @@ static bool start_afresh(struct store *store, struct error *err)
 	const char *path = project_file(&store->arena, &store->project, DATABASE);
 	bool had_one =
 		file_exists(path) || file_exists(arena_printf(&store->arena, "%s-shm", path));
-	if (!create_file(store, path, err) ||
+	if (!file_exists(path) && has_file(store, RECOVERING) &&
+	    !has_file(store, RECOVERING "-wal") && !move_database(store, DATABASE, RECOVERING, err))
+		return false;
+	if (!create_file(store, path, err) || !project_sync(&store->project, err) ||
 	    !(connect(store, err) || (err->kind == ERROR_MISSING && create_schema(store, err))))
 		return false;
 	if (had_one)
@@ -174,9 +224,26 @@ static bool open_for_use(struct store *store, struct error *err)
 	if (!ready && err->kind != ERROR_MISSING && err->kind != ERROR_DAMAGED &&
 	    err->kind != ERROR_BUSY)
 		return false;
-	if (ready && !file_exists(project_file(&store->arena, &store->project, RECOVERING)))
+	if (ready && !has_file(store, RECOVERING))
 		return true;
 	return establish(store, 0, err);
+}
+
+/*
+ * A hook may be the opener, so this never takes long. What fails stays owed, and the store is no
+ * less usable, unless a repair on the way has left it closed.
+ */
+static bool finish_erasing(struct store *store, enum store_mode mode, struct error *err)
+{
+	if (mode == STORE_HELD || store->file.st_size <= QUICK_ERASE_MAX) {
+		store->db.patience = STORE_TURN;
+		erase_if_owed(store, err);
+		store->db.patience = DB_PATIENCE;
+	} else if (erase_is_owed(&store->db)) {
+		journal_drain_later(&store->project);
+	}
+	db_check(&store->db, err);
+	return store->db.sqlite != NULL;
 }
 
 struct store *store_open(const struct project *project, enum store_mode mode, struct error *err)
@@ -193,16 +260,12 @@ struct store *store_open(const struct project *project, enum store_mode mode, st
 		ok = (store->lock =
 		              project_lock(project, LOCK_SH,
 		                           mode == STORE_USE ? MINUTE_MS : STORE_TURN, err)) >= 0;
-	ok = ok && (mode == STORE_LOOK ? connect(store, err) : open_for_use(store, err));
-	if (!ok) {
-		store_close(store);
-		return NULL;
-	}
-	/* If this fails the erasing stays owed, and the store is no less usable. */
-	struct error ignored;
-	if (mode != STORE_LOOK)
-		erase_if_owed(store, &ignored);
-	return store;
+	ok = ok && ((mode == STORE_LOOK ? connect(store, err) : open_for_use(store, err)) ||
+	            connect_frozen(store, err));
+	if (ok && (mode == STORE_LOOK || store->db.refusal || finish_erasing(store, mode, err)))
+		return store;
+	store_close(store);
+	return NULL;
 }
 
 void store_close(struct store *store)
@@ -218,7 +281,7 @@ void store_close(struct store *store)
 bool store_is_current(struct store *store)
 {
 	struct stat now;
-	if (!store->db.sqlite || lstat(store->db.path, &now) != 0 ||
+	if (!store->db.sqlite || store->db.refusal || lstat(store->db.path, &now) != 0 ||
 	    now.st_ino != store->file.st_ino)
 		return false;
 	/* Cached pages would hide the damage, and closing would write the WAL into the stump. */
@@ -242,16 +305,29 @@ string_list store_set_aside(struct arena *arena, const struct project *project)
 	struct error ignored;
 	string_list names;
 	string_list paths = {0};
+	/* What stays of that name without the database is from a move that was cut short. */
+	bool recovering = file_exists(project_file(arena, project, RECOVERING));
 	file_list(arena, project->folder, &names, &ignored);
 	list_each (name, &names)
-		if (text_starts_with(text_of(*name), DAMAGED_PREFIX))
+		if (text_starts_with(text_of(*name), DAMAGED_PREFIX) ||
+		    (text_starts_with(text_of(*name), RECOVERING) && !recovering))
 			list_push(arena, &paths, project_file(arena, project, *name));
 	return paths;
 }
 
+int64_t store_mark_in(struct db *db, const char *name)
+{
+	return db_value(db, SQL_MARK, DB_ARGS(db_text(text_of(name))));
+}
+
 int64_t store_mark(struct store *store, const char *name)
 {
-	return db_value(&store->db, SQL_MARK, DB_ARGS(db_text(text_of(name))));
+	return store_mark_in(&store->db, name);
+}
+
+void store_clear_marks(struct store *store, const char *prefix)
+{
+	db_run(&store->db, SQL_CLEAR_MARKS, DB_ARGS(db_text(text_of(prefix))));
 }
 
 void store_set_mark(struct store *store, const char *name, int64_t value)

@@ -4,6 +4,8 @@
  * Opening creates the database if need be, refuses a newer format untouched,
  * sets a damaged file aside and recovers what it can, and finishes the erasing
  * of an interrupted purge. It does not drain: see drain.h.
+ *
+ * On a full or read-only disk it can still be read, and each write fails with the cause.
  */
 #pragma once
 
@@ -25,6 +27,7 @@ struct store {
 	struct db db;
 	int lock;
 	bool looking;
+	struct error refusal; /* see struct db */
 	struct stat file;
 	struct searcher *searcher; /* what one search leaves for the next */
 };
@@ -41,7 +44,9 @@ string_list store_set_aside(struct arena *arena, const struct project *project);
 
 /* Named numbers in the database. One that is not set is 0. */
 int64_t store_mark(struct store *store, const char *name);
+int64_t store_mark_in(struct db *db, const char *name);
 void store_set_mark(struct store *store, const char *name, int64_t value);
+void store_clear_marks(struct store *store, const char *prefix);
 
 /* When the database was last rebuilt from a damaged one. */
 #define MARK_RECOVERED "recovered"

@@ -20,6 +20,9 @@ INSERT OR REPLACE INTO marks VALUES (?1, ?2);
 -- name: clear_mark
 DELETE FROM marks WHERE name = ?1;
 
+-- name: clear_marks
+DELETE FROM marks WHERE name GLOB ?1 || '*';
+
 -- Lets SQLite read a file that is shorter than its header says.
 -- name: tolerate_damage
 PRAGMA writable_schema = ON;

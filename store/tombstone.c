@@ -6,10 +6,13 @@
 #include "store/tombstone.sql.h"
 
 /*
- * A purge drains first, so of what hooks write it can only miss what was on its way. Anything
- * from a hook that looks older than this was written after the purge, by a clock set back.
+ * A purge drains first, so of what hooks write it can only miss what was on its way. The wall clock
+ * may be set back after a purge, and the steady one starts again with the machine, so both must say
+ * that a record is from this short time before it.
  */
 #define ON_ITS_WAY MINUTE_MS
+/* When the last purge was made, by the steady clock. */
+#define MARK_PURGED "purged"
 
 int64_t tombstone_key(struct text name)
 {
@@ -26,12 +29,25 @@ int64_t tombstone_cutoff(struct store *store, enum tombstone_kind kind, int64_t 
 	return db_value(&store->db, SQL_CUTOFF, DB_ARGS(db_int(kind), db_int(key)));
 }
 
+int64_t tombstone_begin_purge(struct store *store)
+{
+	store_set_mark(store, MARK_PURGED, clock_steady());
+	return clock_now();
+}
+
+static bool is_shortly_before(int64_t moment, int64_t end)
+{
+	return moment <= end && (uint64_t)end - (uint64_t)moment < ON_ITS_WAY;
+}
+
 static bool covers(struct store *store, const struct record *record, enum tombstone_kind kind,
                    int64_t key)
 {
 	int64_t cutoff = tombstone_cutoff(store, kind, key);
-	return cutoff && record->time <= cutoff &&
-	       (record->imported || record->time > cutoff - ON_ITS_WAY);
+	if (!cutoff || record->imported)
+		return cutoff && record->time <= cutoff;
+	return is_shortly_before(record->time, cutoff) &&
+	       is_shortly_before(record->steady, store_mark(store, MARK_PURGED));
 }
 
 void tombstone_apply(struct store *store, struct record *record)

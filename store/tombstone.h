@@ -16,6 +16,8 @@ enum tombstone_kind {
 /* The key of a session's id or of a source. */
 int64_t tombstone_key(struct text name);
 void tombstone_add(struct store *store, enum tombstone_kind kind, int64_t key, int64_t cutoff);
+/* Notes that a purge is made now, and gives its cut-off time. */
+int64_t tombstone_begin_purge(struct store *store);
 /* The cut-off time, or 0 if there is no such tombstone. */
 int64_t tombstone_cutoff(struct store *store, enum tombstone_kind kind, int64_t key);
 /* Takes out of a record whatever a tombstone covers. */
