@@ -35,6 +35,11 @@ HARDENING ?= -fstack-protector-strong $(STACK_CLASH) -U_FORTIFY_SOURCE -D_FORTIF
 
 # A program loads only the libraries that it calls. See base/library.h for the others.
 LIBS = $(shell $(PKG_CONFIG) --libs libcjson libzstd sqlite3 libutf8proc) -lstemmer -lm
+# Each shared library costs a hook a fifth of an empty process, so the two that run on every tool
+# call have zstd built in where there is an archive of it. HOOK_LIBS= links it like the rest.
+HOOK_LIBS ?= $(wildcard $(shell $(CC) -print-file-name=libzstd.a))
+$(BUILD)/bin/ctx-capture $(BUILD)/bin/ctx-guard: LIBS = $(or $(HOOK_LIBS),$(shell $(PKG_CONFIG) --libs libzstd)) \
+	$(shell $(PKG_CONFIG) --libs libcjson)
 ifeq ($(shell uname),Darwin)
 # Snowball has no pkg-config file.
 PACKAGE_CFLAGS += -isystem $(shell brew --prefix)/include

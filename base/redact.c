@@ -3,6 +3,7 @@
 
 #include "base/redact_rules.h"
 
+#include <pthread.h>
 #include <string.h>
 
 enum {
@@ -19,11 +20,14 @@ enum {
 	RULE_FIRST_TOKEN
 };
 
-struct redactor {
+/* Filled in once, on first use. */
+static struct {
 	uint8_t slots[1 << SLOT_BITS]; /* the first rule for an anchor's hash */
 	uint8_t next[RULE_LIMIT];      /* another rule in the same slot */
 	uint32_t anchors[RULE_LIMIT];
+} table;
 
+struct redactor {
 	struct buf held;
 	size_t at;     /* where scanning goes on */
 	size_t copied; /* what lies before this has been written or replaced */
@@ -47,50 +51,56 @@ static inline uint32_t anchor_hash(const char *at)
 	return anchor_at(at) * 0x9e377900;
 }
 
-static inline unsigned slot_at(const struct redactor *r, const char *at)
+static inline unsigned slot_at(const char *at)
 {
-	return r->slots[anchor_hash(at) >> (32 - SLOT_BITS)];
+	return table.slots[anchor_hash(at) >> (32 - SLOT_BITS)];
 }
 
-static void add_rule(struct redactor *r, size_t rule, const char *anchor)
+static void add_rule(size_t rule, const char *anchor)
 {
-	r->anchors[rule] = anchor_hash(anchor);
-	uint8_t *link = &r->slots[r->anchors[rule] >> (32 - SLOT_BITS)];
+	table.anchors[rule] = anchor_hash(anchor);
+	uint8_t *link = &table.slots[table.anchors[rule] >> (32 - SLOT_BITS)];
 	while (*link)
-		link = &r->next[*link];
+		link = &table.next[*link];
 	*link = (uint8_t)rule;
 }
 
-static void add_rules(struct redactor *r)
+static void add_rules(void)
 {
 	size_t rule = RULE_PEM;
-	add_rule(r, rule++, PEM_ANCHOR);
+	add_rule(rule++, PEM_ANCHOR);
 	for (size_t i = 0, count = token_count(); i < count; i++)
-		add_rule(r, rule++, token_prefix(i));
+		add_rule(rule++, token_prefix(i));
 	for (size_t i = 0, count = name_count(); i < count; i++)
-		add_rule(r, rule++, name_anchor(i));
+		add_rule(rule++, name_anchor(i));
+}
+
+static void prepare_table(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	pthread_once(&once, add_rules);
 }
 
 /* One bit for each of STRIDE places, set if its slot is in use. */
-static inline unsigned used_slots(const struct redactor *r, const char *at)
+static inline unsigned used_slots(const char *at)
 {
 	unsigned used = 0;
 #pragma GCC unroll 8
 	for (int i = 0; i < STRIDE; i++)
-		used |= (unsigned)(slot_at(r, at + i) != RULE_NONE) << i;
+		used |= (unsigned)(slot_at(at + i) != RULE_NONE) << i;
 	return used;
 }
 
 /* The first place before `stop` whose slot is in use, or `stop`. Most time is spent here. */
-static size_t find_anchor(const struct redactor *r, const char *data, size_t at, size_t stop)
+static size_t find_anchor(const char *data, size_t at, size_t stop)
 {
 	for (; at + STRIDE <= stop; at += STRIDE) {
 		const char *p = data + at;
-		if (slot_at(r, p) | slot_at(r, p + 1) | slot_at(r, p + 2) | slot_at(r, p + 3) |
-		    slot_at(r, p + 4) | slot_at(r, p + 5) | slot_at(r, p + 6) | slot_at(r, p + 7))
-			return at + (size_t)__builtin_ctz(used_slots(r, p));
+		if (slot_at(p) | slot_at(p + 1) | slot_at(p + 2) | slot_at(p + 3) | slot_at(p + 4) |
+		    slot_at(p + 5) | slot_at(p + 6) | slot_at(p + 7))
+			return at + (size_t)__builtin_ctz(used_slots(p));
 	}
-	while (at < stop && !slot_at(r, data + at))
+	while (at < stop && !slot_at(data + at))
 		at++;
 	return at;
 }
@@ -119,8 +129,8 @@ static void try_rules(struct redactor *r, struct text text, struct buf *out)
 	if (r->key_end)
 		w.end = MIN(w.end, text.data + r->key_start);
 	uint32_t hash = anchor_hash(at);
-	for (size_t rule = slot_at(r, at); rule != RULE_NONE; rule = r->next[rule]) {
-		if (r->anchors[rule] != hash)
+	for (size_t rule = slot_at(at); rule != RULE_NONE; rule = table.next[rule]) {
+		if (table.anchors[rule] != hash)
 			continue;
 		if (rule == RULE_PEM) {
 			const char *body = r->in_key ? NULL : pem_begin(&r->pem, w, at);
@@ -180,7 +190,7 @@ static void scan(struct redactor *r, struct text text, size_t stop, struct buf *
 			replace_key_line(r, text, out);
 		} else {
 			size_t limit = r->key_end ? MIN(stop, r->key_start) : stop;
-			r->at = find_anchor(r, text.data, r->at, limit);
+			r->at = find_anchor(text.data, r->at, limit);
 			if (r->at < limit)
 				try_rules(r, text, out);
 		}
@@ -202,7 +212,7 @@ struct text redact(struct arena *arena, struct text text)
 		return text;
 	struct redactor r = {0};
 	struct buf out = {.arena = arena};
-	add_rules(&r);
+	prepare_table();
 	scan_to_end(&r, text, &out);
 	if (out.len == 0)
 		return text;
@@ -215,7 +225,7 @@ struct redactor *redactor_new(struct arena *arena)
 {
 	struct redactor *r = arena_alloc(arena, sizeof(*r));
 	r->held.arena = arena;
-	add_rules(r);
+	prepare_table();
 	return r;
 }
 

@@ -12,7 +12,7 @@ int main(void)
 	struct text log;
 	if (!file_read_fd(&arena, STDIN_FILENO, "standard input", INT32_MAX, &log, &err))
 		error_fatal(err.message);
-	struct pool *pool = pool_new(&arena);
+	struct pool *pool = pool_new(&arena, POOL_FULL);
 	pool_feed(pool, log);
 	int64_t total;
 	line_list lines = pool_finish(pool, &total);

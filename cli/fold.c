@@ -46,6 +46,8 @@ static bool run(struct invocation *invocation, struct error *err)
 		return error_usage(err, "--budget must be from %d to %zu", SMALLEST_BUDGET,
 		                   DIGEST_LARGEST_BUDGET);
 	struct digest *digest = digest_new(invocation->arena);
+	if (code == 0 && !budget)
+		digest_expect_success(digest);
 	if (!read_input(invocation->arena, digest, err))
 		return false;
 	struct digest_request request = {.failed = code > 0,

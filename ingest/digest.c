@@ -24,6 +24,7 @@ struct digest {
 	struct text document;    /* the part of the head where JSON or HTML begins */
 	struct shape *shape;     /* if it is JSON */
 	struct excerpt *excerpt; /* if it is HTML */
+	bool expects_success;
 	bool finished;
 	line_list lines;
 	int64_t line_count;
@@ -34,6 +35,11 @@ struct digest *digest_new(struct arena *arena)
 	struct digest *digest = arena_alloc(arena, sizeof *digest);
 	digest->arena = digest->head.arena = arena;
 	return digest;
+}
+
+void digest_expect_success(struct digest *digest)
+{
+	digest->expects_success = true;
 }
 
 static void feed_document(struct digest *digest, struct text piece)
@@ -77,7 +83,8 @@ static void start_reading(struct digest *digest)
 	if (digest->pool)
 		return;
 	struct text head = text_without_bom(buf_text(&digest->head));
-	digest->pool = pool_new(digest->arena);
+	digest->pool =
+		pool_new(digest->arena, digest->expects_success ? POOL_FOR_SUCCESS : POOL_FULL);
 	pool_feed(digest->pool, head);
 	find_document(digest, head);
 	feed_document(digest, digest->document);

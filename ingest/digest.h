@@ -25,6 +25,8 @@ struct digest_request {
 };
 
 struct digest *digest_new(struct arena *arena);
+/* Before the first piece, if the command is known to have exited 0: saves most of the time. */
+void digest_expect_success(struct digest *digest);
 /* Has the form that body_watch() takes. `watcher` is the digest. */
 void digest_feed(void *watcher, struct text piece);
 

@@ -8,15 +8,14 @@
 
 enum {
 	LINE_BYTES = 1024, /* room for what a digest shows of a line, with its colour codes */
-	POOL_LINES = 6144, /* at this many lines or bytes, the pool is thinned */
-	POOL_BYTES = 512 * 1024,
-	END_SHARE = 6,    /* thinning spares the last sixth, */
-	WORTHY_SHARE = 3, /* and up to a third that is worth most */
+	LINE_LOAD = 85,    /* a shorter line counts as this many bytes */
+	END_SHARE = 6,     /* thinning spares the last sixth, */
+	WORTHY_SHARE = 3,  /* and up to a third that is worth most */
 	START_LINES = 3,
 	BEFORE = 6, /* lines of context around a sign of failure */
 	AFTER = 30,
-	SHAPE_SLOTS = 1 << 14,
-	SHAPE_REPEATS = 20, /* after so many lines of one shape, more of them tell nothing */
+	BYTES_PER_SHAPE = 32, /* of the pool, for each slot in the table of shapes */
+	SHAPE_REPEATS = 20,   /* after so many lines of one shape, more of them tell nothing */
 };
 
 struct entry {
@@ -33,6 +32,7 @@ struct tally {
 
 struct pool {
 	struct arena *arena;
+	size_t capacity; /* at this many bytes, the pool is thinned */
 	struct signs *signs;
 	struct buf bytes;
 	LIST(struct entry) entries;
@@ -43,10 +43,11 @@ struct pool {
 	struct tally *tallies;
 };
 
-struct pool *pool_new(struct arena *arena)
+struct pool *pool_new(struct arena *arena, size_t capacity)
 {
 	struct pool *pool = arena_alloc(arena, sizeof *pool);
 	pool->arena = pool->bytes.arena = pool->scratch.arena = arena;
+	pool->capacity = capacity;
 	pool->signs = signs_new(arena);
 	buf_reserve(&pool->bytes, LINE_BYTES);
 	return pool;
@@ -115,7 +116,8 @@ static float worth_of(struct pool *pool, const struct entry *entry)
 		return 0;
 	struct line line;
 	hash_line(&line, raw);
-	struct tally *tally = &pool->tallies[(line.shape >> 16) % SHAPE_SLOTS];
+	struct tally *tally =
+		&pool->tallies[(line.shape >> 16) % (pool->capacity / BYTES_PER_SHAPE)];
 	if (tally->shape != line.shape)
 		*tally = (struct tally){line.shape, 0};
 	if (tally->count == SHAPE_REPEATS)
@@ -154,7 +156,7 @@ static size_t grade_of(const struct entry *entry)
 /* An entry's part of the pool, by bytes or by count, whichever is more. */
 static size_t load_of(const struct entry *entry)
 {
-	return MAX(entry->len, POOL_BYTES / POOL_LINES);
+	return MAX(entry->len, LINE_LOAD);
 }
 
 /* The lowest grade that stays. `room` becomes what is left for it after the higher ones. */
@@ -172,13 +174,14 @@ static size_t lowest_grade(const struct pool *pool, size_t end, size_t *room)
 static void thin(struct pool *pool)
 {
 	if (!pool->tallies)
-		pool->tallies = arena_alloc(pool->arena, SHAPE_SLOTS * sizeof *pool->tallies);
+		pool->tallies = arena_alloc(pool->arena, pool->capacity / BYTES_PER_SHAPE *
+		                                                 sizeof *pool->tallies);
 	struct entry *entries = pool->entries.items;
 	size_t end = pool->entries.len;
-	for (size_t load = 0; load < POOL_BYTES / END_SHARE;)
+	for (size_t load = 0; load < pool->capacity / END_SHARE;)
 		load += load_of(&entries[--end]);
-	judge(pool, end + BEFORE);
-	size_t room = POOL_BYTES / WORTHY_SHARE;
+	judge(pool, MIN(end + BEFORE, pool->entries.len));
+	size_t room = pool->capacity / WORTHY_SHARE;
 	size_t lowest = lowest_grade(pool, end, &room);
 	size_t kept = 0;
 	pool->bytes.len = 0;
@@ -204,7 +207,7 @@ static void end_line(struct pool *pool)
 	struct entry entry = {++pool->ended, (uint32_t)pool->line_start,
 	                      (uint32_t)(pool->bytes.len - pool->line_start), 0};
 	list_push(pool->arena, &pool->entries, entry);
-	if (pool->entries.len >= POOL_LINES || pool->bytes.len >= POOL_BYTES)
+	if (pool->entries.len >= pool->capacity / LINE_LOAD || pool->bytes.len >= pool->capacity)
 		thin(pool);
 	pool->line_start = pool->bytes.len;
 }

@@ -26,7 +26,11 @@ struct line {
 
 typedef LIST(struct line) line_list;
 
-struct pool *pool_new(struct arena *arena);
+/* Bytes of lines to choose from. Judging them takes most of the time, and a success needs few. */
+#define POOL_FULL ((size_t)512 << 10)
+#define POOL_FOR_SUCCESS ((size_t)24 << 10)
+
+struct pool *pool_new(struct arena *arena, size_t capacity);
 void pool_feed(struct pool *pool, struct text piece);
 /* Call once, after the last piece. Gives fewer than UINT16_MAX lines, and the count of all. */
 line_list pool_finish(struct pool *pool, int64_t *total);

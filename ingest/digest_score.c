@@ -1,8 +1,7 @@
 #include "ingest/digest_score.h"
 
+#include "base/approximate.h"
 #include "ingest/digest_words.h"
-
-#include <math.h>
 
 static const float weights[] = {
 #define FEATURE(name, guess, weight) (float)(weight),
@@ -80,8 +79,10 @@ static void add_repeats(struct arena *arena, line_list lines, feature_row *rows)
 	struct groups texts = groups_new(arena, lines.len);
 	for (size_t i = 0; i < lines.len; i++) {
 		struct line *line = &lines.items[i];
-		rows[i][FEATURE_NTH_ALIKE] = logf(group_join(shapes, line->shape, i)->count);
-		rows[i][FEATURE_NTH_START] = logf(group_join(starts, start_of(line), i)->count);
+		rows[i][FEATURE_NTH_ALIKE] =
+			approximate_log(group_join(shapes, line->shape, i)->count);
+		rows[i][FEATURE_NTH_START] =
+			approximate_log(group_join(starts, start_of(line), i)->count);
 		uint16_t first = group_join(texts, line->hash, i)->first;
 		line->first =
 			text_equals(lines.items[first].text, line->text) ? first : (uint16_t)i;
@@ -89,8 +90,9 @@ static void add_repeats(struct arena *arena, line_list lines, feature_row *rows)
 	for (size_t i = 0; i < lines.len; i++) {
 		struct line *line = &lines.items[i];
 		line->alike = group_of(shapes, line->shape)->count;
-		rows[i][FEATURE_ALIKE] = logf(line->alike);
-		rows[i][FEATURE_SAME_START] = logf(group_of(starts, start_of(line))->count);
+		rows[i][FEATURE_ALIKE] = approximate_log(line->alike);
+		rows[i][FEATURE_SAME_START] =
+			approximate_log(group_of(starts, start_of(line))->count);
 	}
 }
 
@@ -100,7 +102,7 @@ static void add_own(const struct line *line, float *row)
 		row[sign] = (float)(line->signs >> sign & 1);
 	row[FEATURE_HEAT] = line->heat / (1 + row[FEATURE_ALIKE] / 3);
 	row[FEATURE_INDENTED] = line->indent ? 1 : 0;
-	row[FEATURE_LENGTH] = logf((float)MIN(line->text.len, 100));
+	row[FEATURE_LENGTH] = approximate_log((float)MIN(line->text.len, 100));
 	row[FEATURE_WORDLESS] = start_of(line) ? 0 : 1;
 }
 
@@ -151,10 +153,10 @@ static void add_from_above(line_list lines, feature_row *rows)
 		    row[FEATURE_HEAT] >= rows[head][FEATURE_HEAT])
 			head = i;
 		row[FEATURE_IN_BLOCK] = rows[head][FEATURE_HEAT];
-		row[FEATURE_DEPTH] = logf((float)(1 + i - head));
+		row[FEATURE_DEPTH] = approximate_log((float)(1 + i - head));
 		row[FEATURE_JUST_AFTER] = trail.fast;
 		row[FEATURE_AFTER] = trail.slow;
-		row[FEATURE_HEAT_ABOVE] = logf(1 + trail.sum);
+		row[FEATURE_HEAT_ABOVE] = approximate_log(1 + trail.sum);
 		trail_step(&trail, line, row);
 	}
 }
@@ -170,8 +172,8 @@ static void add_from_below(line_list lines, feature_row *rows)
 		float *row = rows[i];
 		row[FEATURE_JUST_BEFORE] = trail.fast;
 		row[FEATURE_BEFORE] = trail.slow;
-		row[FEATURE_HEAT_BELOW] = logf(1 + trail.sum);
-		row[FEATURE_FROM_END] = logf((float)(10 + lines.len - i));
+		row[FEATURE_HEAT_BELOW] = approximate_log(1 + trail.sum);
+		row[FEATURE_FROM_END] = approximate_log((float)(10 + lines.len - i));
 		row[FEATURE_TO_BAD_END] = bad_end;
 		row[FEATURE_ENDS_WELL] = ends_well;
 		trail_step(&trail, line, row);
@@ -207,7 +209,7 @@ static float headline_of(const struct line *line, const float *row)
 	float news = line->heat * (row[FEATURE_NOVEL] + line->heat / 10);
 	float first = (1 - 0.4F * row[FEATURE_JUST_AFTER]) / (1 + row[FEATURE_NTH_START] / 2);
 	float fatal = (1 - 0.7F * row[FEATURE_AFTERMATH]) * (1 - row[FEATURE_ENDS_WELL] / 2);
-	return news * first * fatal * sqrtf(sqrtf(line->value));
+	return news * first * fatal * approximate_exp(approximate_log(line->value) / 4);
 }
 
 /* Such a line should not fill the room that a short failure leaves. */
@@ -226,7 +228,7 @@ void digest_score(line_list lines)
 		float sum = 0;
 		for (size_t f = 0; f < FEATURE_COUNT; f++)
 			sum += weights[f] * rows[i][f];
-		lines.items[i].value = expf(sum);
+		lines.items[i].value = approximate_exp(sum);
 		lines.items[i].headline = headline_of(&lines.items[i], rows[i]);
 		if (is_amid_routine(&lines.items[i], rows[i]))
 			lines.items[i].value *= ROUTINE_SHARE;

@@ -99,6 +99,8 @@ bool event_fill(struct arena *arena, const struct project *project, const struct
 	    view_if_ours(arena, moment).runs_us)
 		return true;
 	struct output *output = output_begin(arena, project, digest || moment->failed);
+	if (output->digest && !moment->failed && moment->exit_code == 0)
+		digest_expect_success(output->digest);
 	write_output(output->writer, moment);
 	if (digest)
 		*digest = output->digest;

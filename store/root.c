@@ -21,7 +21,7 @@
 const char *root_from(struct arena *arena, const char *dir, const char *data_dir, struct error *err)
 {
 	if (text_trim(text_of(dir)).len) {
-		if (dir[0] == '/')
+		if (text_starts_with(text_of(dir), "/"))
 			return dir;
 		error_fill(err, ERROR_FAILED,
 		           "CONTEXT_MODE_DIR must be an absolute path, not \"%s\"; "
