@@ -39,7 +39,8 @@ static bool has_traps(struct text text)
 {
 	if (text.len && (memchr(text.data, ESCAPE, text.len) || memchr(text.data, 0, text.len)))
 		return true;
-	for (size_t at; (at = text_find(text, TEXT("\\u"))) != TEXT_NOT_FOUND;) {
+	for (const char *escape; text.len && (escape = memchr(text.data, '\\', text.len));) {
+		size_t at = (size_t)(escape - text.data);
 		long unit = escaped_unit(text_from(text, at));
 		if (unit == 0 || is_surrogate(unit, 0xd800) || is_surrogate(unit, 0xdc00))
 			return true;

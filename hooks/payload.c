@@ -10,7 +10,8 @@
 #define STRING_LEAST ((size_t)1 << 20)
 /* Reached only by thousands of long strings, or by a flood of something else. */
 #define PAYLOAD_MAX ((size_t)96 << 20)
-/* Memory costs only once it is written, so ask for plenty: growing would copy. */
+/* The first buffer is small enough for malloc to reuse its pages once we give it back. */
+#define FIRST_SIZE ((size_t)100 << 10)
 #define READ_SIZE ((size_t)1 << 20)
 #define CUT_MARK "\\n[cut: the middle is not kept]\\n"
 
@@ -63,10 +64,11 @@ const cJSON *payload_read(struct arena *arena, int fd, bool *cut, struct error *
 	struct input input = {.bytes.arena = arena};
 	struct buf *bytes = &input.bytes;
 	ssize_t got = 1;
-	buf_reserve(bytes, 2 * READ_SIZE);
+	buf_reserve(bytes, FIRST_SIZE);
 	while (got > 0 && !json_scan(&input.scan, buf_text(bytes)) && bytes->len <= PAYLOAD_MAX) {
 		shorten(&input);
-		got = file_read_some(fd, READ_SIZE, bytes);
+		got = file_read_some(
+			fd, bytes->len < FIRST_SIZE ? FIRST_SIZE - bytes->len : READ_SIZE, bytes);
 	}
 	*cut = input.mark_end;
 
@@ -80,7 +82,6 @@ const cJSON *payload_read(struct arena *arena, int fd, bool *cut, struct error *
 		error_fill(err, ERROR_FAILED, "the payload is empty");
 	else if (!(payload = json_parse(arena, text_slice(buf_text(bytes), 0, input.scan.at), err)))
 		error_prepend(err, got ? "cannot read the payload" : "the payload is cut off");
-	if (bytes->len > READ_SIZE)
-		arena_release(arena, bytes->data);
+	arena_release(arena, bytes->data);
 	return payload;
 }
