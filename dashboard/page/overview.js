@@ -7,6 +7,7 @@ import { age, count, DAY, date, nameOf, number, percent, short, size, tokens } f
 /** @typedef {import("./api.js").Overview} Overview */
 /** @typedef {import("./api.js").Project} Project */
 
+const ACTIVE = ["active", "partly active"];
 const EXPIRES_SOON = 3 * DAY;
 
 /** @param {Project} project */
@@ -68,7 +69,7 @@ export function savingsCard(total) {
 }
 
 async function activeHosts() {
-	const active = (await call("hosts")).records.filter((host) => host.state === "active");
+	const active = (await call("hosts")).records.filter((host) => ACTIVE.includes(host.state));
 	return [active.map((host) => host.title).join(", ") || badge("None", "warn")];
 }
 

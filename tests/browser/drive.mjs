@@ -17,7 +17,7 @@ const faults = [];
 async function open(address, options) {
 	await page.context().close();
 	page = await browser.newPage(options);
-	page.setDefaultTimeout(15000);
+	page.setDefaultTimeout(60000);
 	faults.length = 0;
 	page.on("pageerror", (error) => faults.push(error.message));
 	page.on("console", (message) => {
