@@ -14,8 +14,10 @@
 
 #define HTTP_FUNCTIONS(F)                                                                          \
 	F(MHD_start_daemon)                                                                        \
-	F(MHD_stop_daemon) F(MHD_lookup_connection_value) F(MHD_create_response_from_buffer)       \
-		F(MHD_add_response_header) F(MHD_queue_response) F(MHD_destroy_response)
+	F(MHD_stop_daemon)                                                                         \
+	F(MHD_lookup_connection_value)                                                             \
+	F(MHD_create_response_from_buffer)                                                         \
+	F(MHD_add_response_header) F(MHD_queue_response) F(MHD_destroy_response)
 LIBRARY(http, MICROHTTPD_SONAME, HTTP_FUNCTIONS);
 
 /* Arguments are queries, paths and URLs. */
