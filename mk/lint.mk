@@ -16,6 +16,7 @@ lint-c: $(TIDY_STAMPS)
 	clang-format --dry-run -Werror $(C_FILES) $(HEADERS)
 
 lint-scripts:
+	scripts/check-layers $(LAYERS)
 	shellcheck $(SHELL_FILES)
 	flake8 --max-line-length 100 tests bench demo
 	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy bench
