@@ -88,12 +88,28 @@ static void add_file(struct walk *walk, const char *path, const struct stat *sta
 		                             status->st_size, file_version(status)});
 }
 
+static bool is_tree(const struct walker *walker, const char *path)
+{
+	list_each (tree, &walker->trees)
+		if (strcmp(*tree, path) == 0)
+			return true;
+	return false;
+}
+
+static bool has_name(const string_list *names, const char *wanted)
+{
+	list_each (name, names)
+		if (strcasecmp(*name, wanted) == 0)
+			return true;
+	return false;
+}
+
 /* Sets the rules that hold in a folder: a repository inside another has its own. */
 static bool choose_ignore(struct walker *walker, struct arena *arena, const char *folder,
-                          bool is_first, struct ignore **ignore)
+                          const string_list *names, struct ignore **ignore)
 {
 	struct repository repository = {0};
-	if ((is_first || file_exists(path_join(arena, folder, ".git"))) &&
+	if ((is_tree(walker, folder) || has_name(names, ".git")) &&
 	    !repository_find(arena, walker->walk->storage, folder, &repository, walker->err))
 		return false;
 	if (repository.git_dir) {
@@ -104,18 +120,10 @@ static bool choose_ignore(struct walker *walker, struct arena *arena, const char
 		if (ignore_covers(*ignore, folder))
 			*ignore = NULL;
 	}
-	if (*ignore || !file_exists(path_join(arena, folder, ".gitignore")))
+	if (*ignore || !has_name(names, ".gitignore"))
 		return true;
 	*ignore = ignore_open(arena, folder, NULL, walker->err);
 	return *ignore != NULL;
-}
-
-static bool is_tree(const struct walker *walker, const char *path)
-{
-	list_each (tree, &walker->trees)
-		if (strcmp(*tree, path) == 0)
-			return true;
-	return false;
 }
 
 static bool enter(struct walker *walker, const char *folder, struct ignore *ignore)
@@ -129,7 +137,7 @@ static bool enter(struct walker *walker, const char *folder, struct ignore *igno
 		ok = true;
 	}
 	if (ok && walk->respects_ignore && names.len)
-		ok = choose_ignore(walker, &arena, folder, is_tree(walker, folder), &ignore);
+		ok = choose_ignore(walker, &arena, folder, &names, &ignore);
 	list_each (name, &names) {
 		const char *path = path_join(&arena, folder, *name);
 		if (!ok || walk->stopped)

@@ -209,7 +209,7 @@ bool index_pages(struct call *call, bool strict, struct error *err)
 	if (pages.len == 1 && pages.items->failed)
 		return error_set(err, "%s", describe_failure(call->arena, pages.items));
 
-	index_settle(call, store);
+	index_settle(call, store, 0);
 	call->status = 1;
 	list_each (page, &pages) {
 		if (page->failed)

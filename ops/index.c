@@ -1,5 +1,6 @@
 #include "ops/index.h"
 
+#include "base/file.h"
 #include "base/units.h"
 #include "ingest/document.h"
 #include "ingest/event.h"
@@ -92,10 +93,25 @@ void index_print(struct call *call, const struct item *item, enum index_outcome 
 	printer_printf(printer, COLOUR_NONE, "), ref %s\n", ref.text);
 }
 
-void index_settle(struct call *call, struct store *store)
+struct settling {
+	struct call *call;
+	int64_t before;
+};
+
+static bool go_on(void *context, int64_t done, int64_t total)
+{
+	const struct settling *settling = context;
+	struct call *call = settling->call;
+	if (call->progress)
+		call->progress(call, settling->before + done, settling->before + total, "indexing");
+	return !file_is_readable(call->cancel);
+}
+
+void index_settle(struct call *call, struct store *store, int64_t done)
 {
 	struct error err;
-	if (!index_update(store, &err))
+	struct settling settling = {call, done};
+	if (!index_update_watched(store, (struct index_watcher){go_on, &settling}, &err))
 		call->warning = arena_printf(call->arena, "stored, but not yet searchable: %s",
 		                             err.message);
 }
@@ -115,7 +131,7 @@ static bool store_note(struct call *call, const struct body *body, struct error 
 	struct error ignored; /* the journal holds it, and the next reader will meet the fault */
 	struct store *store = body->size >= INDEX_AT_ONCE ? call_store(call, &ignored) : NULL;
 	if (store)
-		index_settle(call, store);
+		index_settle(call, store, 0);
 	index_print(call, &record.item, INDEX_STORED);
 	return true;
 }

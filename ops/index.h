@@ -21,8 +21,11 @@ enum index_outcome {
 
 /* Prints one item's line, or its JSON object. */
 void index_print(struct call *call, const struct item *item, enum index_outcome outcome);
-/* Brings the search index up to date. The items are safe already, so a failure is a warning. */
-void index_settle(struct call *call, struct store *store);
+/*
+ * Brings the search index up to date, with progress that goes on from `done`. The items are safe
+ * already, so a failure is a warning, and a cancel leaves the rest to the next search.
+ */
+void index_settle(struct call *call, struct store *store, int64_t done);
 
 /* Indexes the file or folder that the arguments name. */
 bool index_files(struct call *call, struct error *err);

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/units.h"
-#include "ingest/document.h"
+#include "ingest/document_group.h"
 #include "ingest/walk.h"
 #include "ops/index.h"
 #include "ops/index.sql.h"
@@ -27,6 +27,8 @@
 #define BATCH_BYTES ((size_t)4 << 20)
 /* How many of a folder's files a reply names. */
 #define LISTED_MAX 5
+/* For progress: a byte is read and stored this many times as fast as it is indexed. */
+#define READING_SPEED 4
 
 struct known_file {
 	const char *path;
@@ -51,8 +53,8 @@ struct indexer {
 	struct record model; /* what all its items have in common */
 	known_list known;
 	LIST(struct entry) entries;
-	size_t stored;  /* the entries after these are the batch */
-	size_t settled; /* and these are in the search index */
+	size_t stored; /* the entries after these are the batch */
+	int64_t read;  /* bytes */
 	struct arena batch;
 	size_t batch_bytes;
 	int64_t removed;
@@ -138,26 +140,16 @@ static bool store_batch(struct indexer *indexer, struct error *err)
 	return ok;
 }
 
-/* A fault of the file is noted as a skip, and leaves the body empty. */
-static bool read_file(struct indexer *indexer, struct arena *arena, const char *path,
-                      struct body *body, struct error *err)
+/* A fault of one file in a folder is noted as a skip. */
+static bool skip_file(struct indexer *indexer, const struct group_file *file, struct error *err)
 {
-	struct call *call = indexer->call;
-	struct document document = {.fd = file_open(path, O_RDONLY | O_NOFOLLOW, err),
-	                            .name = path_name(path),
-	                            .cancel = call->cancel};
-	bool opened = document.fd >= 0;
-	bool unfit = true;
-	bool ok = opened &&
-	          document_read(arena, &call->workspace->project, &document, body, &unfit, err);
-	file_close(&document.fd);
-	if (ok)
-		return true;
-	if (!unfit || !indexer->walk.is_folder || file_is_readable(call->cancel))
-		return opened && error_wrap(err, "cannot index %s", path);
-	struct text reason = text_of(opened ? err->message : "unreadable");
-	walk_skip(&indexer->walk, path, reason.data + (text_starts_with(reason, "it is ") ? 6 : 0));
-	*body = (struct body){0};
+	if (!file->unfit || !indexer->walk.is_folder || file_is_readable(indexer->call->cancel)) {
+		*err = file->fault;
+		return file->opened && error_wrap(err, "cannot index %s", file->found->path);
+	}
+	struct text reason = text_of(file->opened ? file->fault.message : "unreadable");
+	walk_skip(&indexer->walk, file->found->path,
+	          reason.data + (text_starts_with(reason, "it is ") ? 6 : 0));
 	return true;
 }
 
@@ -187,59 +179,86 @@ static struct body stored_body(struct db *db, int64_t text)
 	return body;
 }
 
-/* A file whose text is as it was keeps its ref. Its item is stored again, as new and as ours. */
-static bool take_file(struct indexer *indexer, const struct walk_file *file, struct error *err)
+static const struct known_file *find_known(struct indexer *indexer, struct text path)
 {
-	struct db *db = &indexer->store->db;
-	struct arena *lasting = indexer->call->arena;
-	struct entry entry = {.item = indexer->model.item};
-	struct item *item = &entry.item;
-	item->path = arena_text(lasting, record_source(lasting, text_of(file->path)));
-	item->version = file->version;
-	const struct known_file *known =
-		indexer->known.len ? bsearch(&item->path.data, indexer->known.items,
-	                                     indexer->known.len, sizeof(*known), compare_paths)
-				   : NULL;
-	struct body old = known ? stored_body(db, known->text) : (struct body){0};
+	return indexer->known.len ? bsearch(&path.data, indexer->known.items, indexer->known.len,
+	                                    sizeof(struct known_file), compare_paths)
+	                          : NULL;
+}
 
-	struct arena arena = {0};
-	item->body = old;
-	bool ok = db_check(db, err) && ((old.size && known->version == file->version) ||
-	                                read_file(indexer, &arena, file->path, &item->body, err));
-	if (ok && item->body.size) {
-		bool same = old.size &&
-		            text_equals(hash_bytes(&old.hash), hash_bytes(&item->body.hash));
-		entry.outcome = same ? INDEX_UNCHANGED : INDEX_STORED;
-		entry.replaces = known ? known->ref : 0;
-		item->ref = same ? known->ref : ref_new();
-		ok = add_entry(indexer, entry, err);
+/* Fills a group from the walk's files, and gives the index of the next. */
+static size_t plan_group(struct indexer *indexer, size_t next, struct group *group)
+{
+	struct arena *arena = indexer->call->arena;
+	struct group_file *file;
+	for (; next < indexer->walk.files.len &&
+	       (file = group_add(group, &indexer->walk.files.items[next]));
+	     next++) {
+		file->name = arena_text(arena, record_source(arena, text_of(file->found->path)));
+		const struct known_file *known = find_known(indexer, file->name);
+		if (known)
+			file->old = stored_body(&indexer->store->db, known->text);
+		if (known && known->version == file->found->version)
+			file->body = file->old;
 	}
-	arena_free(&arena);
+	return next;
+}
+
+/* A file whose text is as it was keeps its ref. Its item is stored again, as new and as ours. */
+static bool take_file(struct indexer *indexer, const struct group_file *file, struct error *err)
+{
+	indexer->read += file->found->size;
+	if (!file->body.size)
+		return skip_file(indexer, file, err);
+	const struct known_file *known = find_known(indexer, file->name);
+	bool same = known && text_equals(hash_bytes(&file->old.hash), hash_bytes(&file->body.hash));
+	struct entry entry = {indexer->model.item, known ? known->ref : 0,
+	                      same ? INDEX_UNCHANGED : INDEX_STORED};
+	entry.item.ref = same ? known->ref : ref_new();
+	entry.item.path = file->name;
+	entry.item.version = file->found->version;
+	entry.item.body = file->body;
+	return add_entry(indexer, entry, err);
+}
+
+static bool take_group(struct indexer *indexer, const struct group *group, int64_t total,
+                       struct error *err)
+{
+	struct call *call = indexer->call;
+	bool ok = db_check(&indexer->store->db, err);
+	list_each (file, &group->files) {
+		ok = ok && (!file_is_readable(call->cancel) || error_set(err, "cancelled")) &&
+		     take_file(indexer, file, err);
+		if (ok && call->progress)
+			call->progress(call, indexer->read / READING_SPEED,
+			               total / READING_SPEED + total, path_name(file->found->path));
+	}
 	return ok;
 }
 
+/* While one group is stored, the next is read. */
 static bool take_files(struct indexer *indexer, struct error *err)
 {
-	struct call *call = indexer->call;
+	const struct call *call = indexer->call;
 	int64_t total = 0;
-	int64_t done = 0;
 	list_each (file, &indexer->walk.files)
 		total += file->size;
-	list_each (file, &indexer->walk.files) {
-		if (file_is_readable(call->cancel))
-			return error_set(err, "cancelled");
-		if (call->progress)
-			call->progress(call, done, total, path_name(file->path));
-		if (!take_file(indexer, file, err))
-			return false;
-		/* Indexing as we go keeps the progress true, and lets a cancel in. */
-		if (indexer->stored == indexer->entries.len && indexer->stored > indexer->settled) {
-			index_settle(call, indexer->store);
-			indexer->settled = indexer->stored;
-		}
-		done += file->size;
+	struct worker worker = {0};
+	struct group groups[2] = {0};
+	bool ok = true;
+	for (size_t turn = 0, next = 0, end = indexer->walk.files.len;
+	     ok && (next < end || groups[turn].files.len); turn = !turn) {
+		struct group *ahead = &groups[!turn];
+		next = plan_group(indexer, next, ahead);
+		group_start(ahead, &call->workspace->project, call->cancel, &worker);
+		ok = take_group(indexer, &groups[turn], total, err);
+		group_free(&groups[turn]);
+		group_finish(ahead, &worker);
 	}
-	return store_batch(indexer, err);
+	worker_end(&worker);
+	for (size_t i = 0; i < COUNT(groups); i++)
+		group_free(&groups[i]);
+	return ok && store_batch(indexer, err);
 }
 
 /*
@@ -364,7 +383,7 @@ bool index_files(struct call *call, struct error *err)
 	          (walk->stopped || remove_stale(&indexer, err));
 	arena_free(&indexer.batch);
 	if (ok) {
-		index_settle(call, indexer.store);
+		index_settle(call, indexer.store, indexer.read / READING_SPEED);
 		print_result(&indexer);
 	}
 	return ok;

@@ -51,10 +51,14 @@ static int wait_for_lock(void *db, int tries)
 	return tries < ((struct db *)db)->patience;
 }
 
-/* Counting memory takes a lock at each allocation, and nothing of ours asks for the count. */
+/*
+ * Counting memory takes a lock at each allocation, and nothing of ours asks for the count. Once the
+ * pages that one statement may have to undo have gone to a file, those of all later ones follow.
+ */
 static void configure(void)
 {
 	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+	sqlite3_config(SQLITE_CONFIG_STMTJRNL_SPILL, 1 << 20);
 }
 
 bool db_open(struct arena *arena, const char *path, int flags, struct db *db, struct error *err)

@@ -13,20 +13,24 @@
 #define MARK_MERGES "index merges"
 
 /* Raise it with any change to how passages are cut, or their terms made or weighed. */
-#define INDEX_VERSION 3
+#define INDEX_VERSION 4
 /* Each full merge adds levels to an index of SQLite 3.40, which takes 2,000 for damage. */
 #define MERGES_MAX 256
 /* Fewer passages than this are always taken out one by one. */
 #define FEW_PASSAGES 64
+/* Enough to keep the worker busy while FTS5 writes a segment. */
+#define BATCHES 8
 
 /* Documents going into the index, or out of it. */
 struct flow {
 	struct arena arena;
-	struct arena terms_arena; /* the second thread's */
+	struct arena terms_arena; /* the worker's */
 	struct store *store;
 	struct index_terms *terms;
 	struct batch_reader reader;
-	struct batch batches[2];
+	struct batch batches[BATCHES];
+	struct worker worker;
+	int64_t bytes; /* written so far */
 	struct index_size size;
 };
 
@@ -68,32 +72,35 @@ static void flow_begin(struct flow *flow, struct store *store, const char *sql, 
 
 static void flow_end(struct flow *flow)
 {
+	worker_end(&flow->worker);
 	for (size_t i = 0; i < COUNT(flow->batches); i++)
 		arena_free(&flow->batches[i].arena);
 	arena_free(&flow->terms_arena);
 	arena_free(&flow->arena);
 }
 
-/* Takes the passage's columns off `columns`. */
 static void write_words(struct db *db, const char *command, const struct batch_passage *passage,
-                        struct text *columns)
+                        struct text columns)
 {
 	struct db_value args[2 + TERM_COLUMNS + 1] = {db_string(command), db_int(passage->id)};
 	size_t start = 0;
 	for (size_t i = 0; i < TERM_COLUMNS; start = passage->terms.ends[i++]) {
-		struct text terms = text_slice(*columns, start, passage->terms.ends[i]);
+		struct text terms = text_slice(columns, start, passage->terms.ends[i]);
 		args[2 + i] = terms.len ? db_text(terms) : db_id(0);
 	}
 	db_run(db, SQL_WRITE_WORDS, args);
-	*columns = text_from(*columns, start);
 }
 
-static void add_passage(struct db *db, const struct batch_passage *passage, bool ends_batch)
+static void add_passage(struct db *db, const struct batch_passage *passage, struct text columns,
+                        bool ends_batch)
 {
+	struct text pairs = text_slice(columns, passage->terms.ends[TERM_COLUMNS - 1],
+	                               passage->terms.pairs_end);
 	db_run(db, SQL_ADD_PASSAGE,
 	       DB_ARGS(db_int(passage->id), db_int(passage->document), db_int(passage->start),
 	               db_int(passage->size), db_int(passage->line), db_int(passage->terms.length),
-	               db_int(passage->code), db_int((int32_t)passage->terms.shape)));
+	               db_int(passage->code), db_int((int32_t)passage->terms.shape),
+	               db_blob(pairs)));
 	if (passage->last || ends_batch)
 		db_run(db, SQL_NOTE_PROGRESS,
 		       DB_ARGS(db_int(passage->document), db_int(passage->id - passage->number),
@@ -106,12 +113,14 @@ static void write_batch(struct flow *flow, const struct batch *batch)
 	bool removing = flow->reader.indexed;
 	struct text columns = buf_text(&batch->columns);
 	list_each (passage, &batch->passages) {
-		write_words(db, removing ? "delete" : NULL, passage, &columns);
+		write_words(db, removing ? "delete" : NULL, passage, columns);
 		if (removing)
 			db_run(db, SQL_REMOVE_PASSAGE, DB_ARGS(db_int(passage->id)));
 		else
-			add_passage(db, passage,
+			add_passage(db, passage, columns,
 			            passage == &batch->passages.items[batch->passages.len - 1]);
+		columns = text_from(columns, passage->terms.pairs_end);
+		flow->bytes += passage->size;
 		flow->size.passages += removing ? -1 : 1;
 		flow->size.words += removing ? -passage->terms.length : passage->terms.length;
 	}
@@ -121,21 +130,23 @@ static void write_batch(struct flow *flow, const struct batch *batch)
 /* Writes all that it reads. False if it stopped for want of more, and not at the deadline. */
 static bool flow_run(struct flow *flow, int64_t deadline)
 {
-	struct batch *making = &flow->batches[0];
-	struct batch *other = &flow->batches[1];
 	flow->size = index_size(flow->store);
-	bool more = batch_fill(making, &flow->reader);
-	if (more)
-		batch_start(making, flow->terms);
-	for (bool busy = more; busy;) {
-		busy = clock_steady() < deadline && (more = batch_fill(other, &flow->reader));
-		batch_wait(making);
-		if (busy)
-			batch_start(other, flow->terms);
-		write_batch(flow, making);
-		struct batch *written = making;
-		making = other;
-		other = written;
+	bool more = true;
+	size_t started = 0;
+	for (size_t written = 0;; written++) {
+		while (more && started < written + BATCHES &&
+		       (!started || clock_steady() < deadline)) {
+			struct batch *batch = &flow->batches[started % BATCHES];
+			more = batch_fill(batch, &flow->reader);
+			if (more)
+				batch_start(batch, flow->terms, &flow->worker);
+			started += more;
+		}
+		if (written == started)
+			break;
+		struct batch *batch = &flow->batches[written % BATCHES];
+		worker_wait(&flow->worker, &batch->job);
+		write_batch(flow, batch);
 	}
 	store_set_mark(flow->store, MARK_PASSAGES, flow->size.passages);
 	store_set_mark(flow->store, MARK_WORDS, flow->size.words);
@@ -158,7 +169,7 @@ static void find_place(struct flow *flow)
 	reader->next_id = db_value(reader->db, SQL_NEXT_PASSAGE_ID, DB_NO_ARGS);
 }
 
-bool index_update(struct store *store, struct error *err)
+bool index_update_watched(struct store *store, struct index_watcher watcher, struct error *err)
 {
 	struct db *db = &store->db;
 	bool more = db_value(db, SQL_NEXT_NEW, DB_ARGS(db_int(0))) || !is_ours(store);
@@ -167,20 +178,30 @@ bool index_update(struct store *store, struct error *err)
 		return ok;
 	struct flow flow;
 	flow_begin(&flow, store, SQL_NEXT_NEW, false);
+	int64_t total = 0;
 	while (ok && more) {
 		db_begin(db, DB_WRITE);
 		if (!is_ours(store)) {
 			start_over(store);
 			store_set_mark(store, MARK_FINGERPRINT, fingerprint);
 		}
+		if (watcher.go_on && !total)
+			total = db_value(db, SQL_BYTES_TO_INDEX, DB_NO_ARGS);
 		find_place(&flow);
 		more = flow_run(&flow, clock_steady() + STORE_TURN);
 		ok = db_commit(db, err);
+		if (more && watcher.go_on)
+			more = watcher.go_on(watcher.context, MIN(flow.bytes, total), total);
 		if (more)
 			clock_sleep(STORE_PAUSE);
 	}
 	flow_end(&flow);
 	return ok;
+}
+
+bool index_update(struct store *store, struct error *err)
+{
+	return index_update_watched(store, (struct index_watcher){0}, err);
 }
 
 void index_forget(struct store *store)

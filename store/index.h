@@ -11,6 +11,15 @@
 /* Indexes the texts that are new, in turns that let other writers in. */
 bool index_update(struct store *store, struct error *err);
 
+/* Hears between turns how many bytes are done. If it gives false, the rest waits for a later
+ * update. */
+struct index_watcher {
+	bool (*go_on)(void *context, int64_t done, int64_t total);
+	void *context;
+};
+
+bool index_update_watched(struct store *store, struct index_watcher watcher, struct error *err);
+
 /* Inside a write transaction, before loose texts go: takes out what has lost its last owner. */
 void index_forget(struct store *store);
 /* Inside a write transaction: rewrites the index without any trace of forgotten words. */

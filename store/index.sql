@@ -7,11 +7,15 @@ SELECT d.id, d.text, (SELECT size FROM texts WHERE id = d.text), role, kind, abo
 FROM documents d INDEXED BY documents_to_index WHERE done IS NULL AND d.id > ?1
 ORDER BY d.id LIMIT 1;
 
+-- name: bytes_to_index
+SELECT total((SELECT size FROM texts WHERE id = text))
+FROM documents INDEXED BY documents_to_index WHERE done IS NULL;
+
 -- name: next_passage_id
 SELECT coalesce(max(id), 0) + 1 FROM passages;
 
 -- name: add_passage
-INSERT OR REPLACE INTO passages VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8);
+INSERT OR REPLACE INTO passages VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9);
 
 -- name: note_progress
 UPDATE OR IGNORE documents SET first = ?2, count = ?3, done = ?4 WHERE id = ?1;
@@ -53,10 +57,10 @@ DELETE FROM passages WHERE id = ?1;
 -- name: remove_unowned
 DELETE FROM documents WHERE id IN unowned;
 
--- A turn's terms make one segment, and segments are merged seldom.
+-- Terms that wait to be written stay in the processor's cache, and segments are merged seldom.
 -- name: clear
 INSERT INTO words (words) VALUES ('delete-all');
-INSERT INTO words (words, rank) VALUES ('hashsize', 16000000), ('automerge', 8);
+INSERT INTO words (words, rank) VALUES ('hashsize', 2000000), ('automerge', 12);
 DELETE FROM passages;
 DELETE FROM spellings;
 UPDATE documents SET first = NULL, count = NULL, done = NULL WHERE count > 0;
@@ -68,4 +72,4 @@ INSERT INTO words (words, rank) VALUES ('automerge', 0);
 INSERT INTO words (rowid, c0) VALUES (-1, 'a');
 INSERT INTO words (words, rowid, c0) VALUES ('delete', -1, 'a');
 INSERT INTO words (words) VALUES ('optimize');
-INSERT INTO words (words, rank) VALUES ('automerge', 8);
+INSERT INTO words (words, rank) VALUES ('automerge', 12);

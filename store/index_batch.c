@@ -7,8 +7,8 @@
 #include <string.h>
 
 /* Some milliseconds of work, against which starting a thread costs little. */
-#define BATCH_BYTES ((size_t)384 << 10)
-#define BATCH_PASSAGES 2048
+#define BATCH_BYTES ((size_t)256 << 10)
+#define BATCH_PASSAGES 1024
 /* Of a name. The rest of a long command is found in its event. */
 #define NAME_MAX_BYTES 200
 /* Of a path. Those above are the same for most of a project. */
@@ -46,7 +46,6 @@ static void judge_file(struct batch_reader *reader, struct arena *arena, const c
 	reader->passages.markdown = !dot || text_lookup(text_of(ending), markdown_endings) >= 0;
 	reader->code =
 		!reader->passages.markdown && text_lookup(text_of(ending), prose_endings) < 0;
-	reader->judged = reader->code;
 }
 
 static void describe(struct batch_reader *reader, struct row *row)
@@ -58,7 +57,7 @@ static void describe(struct batch_reader *reader, struct row *row)
 	reader->passages = (struct passages){0};
 	reader->titled = role == DOCUMENT_ITEM && kind != ITEM_OUTPUT;
 	reader->code = role != DOCUMENT_ITEM && (kind == EVENT_COMMAND || kind == EVENT_EDIT);
-	reader->judged = reader->code;
+
 	if (role == DOCUMENT_DETAIL)
 		add_name(&reader->name,
 		         texts_head(&arena, reader->db, row_int(row, 5), PASSAGE_SIZE));
@@ -126,8 +125,7 @@ static void add_passage(struct batch *batch, const struct batch_reader *reader,
 		.start = reader->start,
 		.size = (int64_t)text.len,
 		.line = reader->line,
-		.code = reader->code || passage.fenced,
-		.judged = reader->judged || passage.fenced,
+
 		.at = batch->text.len,
 	};
 	passages_add_headings(&reader->passages, &batch->text);
@@ -137,6 +135,9 @@ static void add_passage(struct batch *batch, const struct batch_reader *reader,
 		added.parts.context = name_end;
 	added.parts.title = add_part(batch, added.at, text_slice(text, 0, passage.heading));
 	added.parts.text.len = add_part(batch, added.at, text_from(text, passage.heading));
+	added.code = reader->code || passage.fenced ||
+	             passage_looks_like_code(
+			     text_from(buf_text(&batch->text), added.at + added.parts.title));
 	list_push(&batch->arena, &batch->passages, added);
 }
 
@@ -165,32 +166,21 @@ bool batch_fill(struct batch *batch, struct batch_reader *reader)
 	return batch->passages.len > 0;
 }
 
-static void *make_terms(void *argument)
+static void make_terms(void *argument)
 {
 	struct batch *batch = argument;
 	list_each (passage, &batch->passages) {
 		passage->parts.text.data = batch->text.data + passage->at;
 		passage->terms = index_terms_add(batch->terms, passage->parts, &batch->columns,
 		                                 &batch->spellings);
-		if (!passage->judged)
-			passage->code = passage_looks_like_code(
-				text_from(passage->parts.text, passage->parts.title));
 	}
-	return NULL;
 }
 
-void batch_start(struct batch *batch, struct index_terms *terms)
+void batch_start(struct batch *batch, struct index_terms *terms, struct worker *worker)
 {
 	batch->terms = terms;
-	batch->threaded = batch->text.len > BATCH_BYTES / 8 &&
-	                  pthread_create(&batch->thread, NULL, make_terms, batch) == 0;
-	if (!batch->threaded)
+	if (worker->started || batch->text.len > BATCH_BYTES / 8)
+		worker_add(worker, &batch->job, make_terms, batch);
+	else
 		make_terms(batch);
-}
-
-void batch_wait(struct batch *batch)
-{
-	if (batch->threaded)
-		pthread_join(batch->thread, NULL);
-	batch->threaded = false;
 }

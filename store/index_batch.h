@@ -1,16 +1,15 @@
 /*
  * Batches: documents on their way into or out of the index.
  *
- * A reader cuts documents into passages. batch_start() has their terms made, on
- * a second thread if they are many, while the caller writes the batch before.
+ * A reader cuts documents into passages. batch_start() has their terms made, by
+ * a worker if they are many, while the caller writes the batches before.
  */
 #pragma once
 
+#include "base/worker.h"
 #include "store/db.h"
 #include "store/index_terms.h"
 #include "store/passages.h"
-
-#include <pthread.h>
 
 /* The numbers are stored. */
 enum document_role {
@@ -31,8 +30,8 @@ struct batch_passage {
 	int64_t size;
 	int64_t line;
 	bool code;
-	bool judged; /* whether `code` is known without looking at the text */
-	size_t at;   /* where its context and text are in the batch */
+
+	size_t at; /* where its context and text are in the batch */
 	struct passage_parts parts;
 	struct passage_terms terms;
 };
@@ -44,8 +43,7 @@ struct batch {
 	struct buf columns;
 	struct buf spellings;
 	struct index_terms *terms;
-	pthread_t thread;
-	bool threaded;
+	struct job job;
 };
 
 struct batch_reader {
@@ -62,7 +60,7 @@ struct batch_reader {
 	int64_t document, text, size, first, count;
 	int64_t number, start, line;
 	bool titled; /* its name is its title, and not just context */
-	bool code, judged;
+	bool code;   /* all of it is, whatever it looks like */
 	struct buf name;
 	struct passages passages;
 	struct buf window;
@@ -71,6 +69,5 @@ struct batch_reader {
 
 /* Empties the batch and fills it. False if there was nothing left. */
 bool batch_fill(struct batch *batch, struct batch_reader *reader);
-/* Until batch_wait(), the batch and `terms` are not the caller's. */
-void batch_start(struct batch *batch, struct index_terms *terms);
-void batch_wait(struct batch *batch);
+/* Until its job is done, the batch and `terms` are not the caller's. */
+void batch_start(struct batch *batch, struct index_terms *terms, struct worker *worker);

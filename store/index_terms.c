@@ -1,6 +1,6 @@
 #include "store/index_terms.h"
 
-#include "base/hash.h"
+#include "store/index_pairs.h"
 #include "store/passages.h"
 #include "store/spelling.h"
 #include "store/tokenizer.h"
@@ -17,13 +17,12 @@
 /* A passage counts as this much longer, so that a single word is not all about that word. */
 #define LENGTH_ADDED 4
 /* Of words that the tokenizer remembers. */
-#define MEMORY_MAX ((size_t)6 << 20)
+#define MEMORY_MAX ((size_t)12 << 20)
 
 struct tally {
 	uint32_t passage; /* the last that had the term */
 	uint32_t weight;
-	uint32_t shape; /* 0 if it has a digit */
-
+	uint32_t hash; /* by pairs_hash() */
 	bool spelled;
 	uint8_t len;
 	char text[18]; /* the term, if it fits: fetching it from the tokenizer is slow */
@@ -34,6 +33,7 @@ struct index_terms {
 	struct tokenizer *tokenizer;
 	LIST(struct tally) tallies; /* by term */
 	LIST(uint32_t) present;
+	LIST(uint32_t) words; /* the hashes of the passage's own, in order */
 	struct buf columns[TERM_COLUMNS];
 	uint32_t passage;
 };
@@ -53,13 +53,14 @@ static const token_list *split(struct index_terms *terms, struct text text)
 	const token_list *tokens = tokenizer_split(terms->tokenizer, text);
 	while (terms->tallies.len < tokenizer_term_count(terms->tokenizer)) {
 		struct text term = tokenizer_term(terms->tokenizer, (uint32_t)terms->tallies.len);
-		struct tally tally = {.shape = (uint32_t)hash_text(term, 0),
-		                      .len = (uint8_t)term.len};
+		struct tally tally = {.hash = pairs_hash(term), .len = (uint8_t)term.len};
 		memcpy(tally.text, term.data, MIN(term.len, sizeof(tally.text)));
-		for (size_t i = 0; i < term.len; i++)
-			tally.shape = ascii_is_digit(term.data[i]) ? 0 : tally.shape;
+
 		list_push(terms->arena, &terms->tallies, tally);
 	}
+	terms->words.capacity = tokens->capacity;
+	terms->words.items =
+		arena_resize(terms->arena, terms->words.items, tokens->capacity * sizeof(uint32_t));
 	list_each (token, tokens)
 		__builtin_prefetch(&terms->tallies.items[token->term]);
 	return tokens;
@@ -70,14 +71,13 @@ static void start_passage(struct index_terms *terms)
 	if (tokenizer_trim(terms->tokenizer, MEMORY_MAX))
 		terms->tallies.len = 0;
 	terms->passage++;
-	terms->present.len = 0;
+	terms->present.len = terms->words.len = 0;
 }
 
-/* Gives the passage's length. */
-static int64_t count_terms(struct index_terms *terms, struct passage_parts parts,
-                           struct buf *spellings)
+static void count_terms(struct index_terms *terms, struct passage_parts parts,
+                        struct buf *spellings)
 {
-	int64_t length = 0;
+
 	uint32_t word = UINT32_MAX;
 	uint32_t weight = 1;
 	const token_list *tokens = split(terms, parts.text);
@@ -105,9 +105,9 @@ static int64_t count_terms(struct index_terms *terms, struct passage_parts parts
 			weight = title ? TITLE_WEIGHT : 1;
 		}
 		tally->weight += weight;
-		length += token_takes_place(token);
+		terms->words.items[terms->words.len] = tally->hash;
+		terms->words.len += token_takes_place(token);
 	}
-	return length;
 }
 
 /* How far from column 1 a single mention stands in a passage of this length. */
@@ -120,15 +120,18 @@ struct passage_terms index_terms_add(struct index_terms *terms, struct passage_p
                                      struct buf *out, struct buf *spellings)
 {
 	start_passage(terms);
-	struct passage_terms result = {.length = count_terms(terms, parts, spellings)};
+	count_terms(terms, parts, spellings);
+	struct passage_terms result = {.length = (int64_t)terms->words.len};
 	double once = doublings_of_one((double)result.length);
+	size_t distinct = 0;
 	list_each (term, &terms->present) {
 		const struct tally *tally = &terms->tallies.items[*term];
 		int column = 0;
 		if (tally->weight) {
 			double doublings = once + (tally->weight > 1 ? log2(tally->weight) : 0);
 			column = (int)(1.5 + COLUMNS_PER_DOUBLING * MAX(doublings, 0));
-			result.shape += tally->shape;
+			result.shape += tally->hash;
+			distinct += tally->hash != PAIRS_NUMBER;
 		}
 		struct buf *words = &terms->columns[MIN(column, TERM_COLUMNS - 1)];
 		struct text text = tally->len <= sizeof(tally->text)
@@ -145,6 +148,8 @@ struct passage_terms index_terms_add(struct index_terms *terms, struct passage_p
 		terms->columns[i].len = 0;
 		result.ends[i] = (uint32_t)(out->len - start);
 	}
+	pairs_add(out, terms->words.items, terms->words.len, distinct);
+	result.pairs_end = (uint32_t)(out->len - start);
 	return result;
 }
 

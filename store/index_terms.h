@@ -24,11 +24,12 @@ struct passage_parts {
 
 struct passage_terms {
 	uint32_t ends[TERM_COLUMNS]; /* of each column's terms, from the start of the first */
+	uint32_t pairs_end;          /* of the filter that follows them: see index_pairs.h */
 	int64_t length;              /* in words */
 	uint32_t shape;              /* equal for passages that differ in numbers alone */
 };
 
-/* Adds the columns to `out`, and to `spellings` the words that were not met lately, a line each. */
+/* Adds columns and filter to `out`, and words not met lately to `spellings`, a line each. */
 struct passage_terms index_terms_add(struct index_terms *terms, struct passage_parts parts,
                                      struct buf *out, struct buf *spellings);
 

@@ -129,12 +129,11 @@ static bool follows_type(struct text text, size_t start)
 
 bool passage_defines(struct text text, size_t start, size_t end)
 {
+	static const bool follows_name[256] = {
+		['('] = 1, [':'] = 1, ['{'] = 1, ['<'] = 1, ['='] = 1};
 	size_t next = end + (end < text.len && text.data[end] == ' ');
-	if (start < 2 || next >= text.len ||
+	if (start < 2 || next >= text.len || !follows_name[(unsigned char)text.data[next]] ||
 	    (text.data[start - 1] != ' ' && text.data[start - 1] != '*'))
-		return false;
-	char c = text.data[next];
-	if (c != '(' && c != ':' && c != '{' && c != '<' && c != '=')
 		return false;
 	size_t word = start - 1;
 	while (word && ascii_is_lower(text.data[word - 1]))

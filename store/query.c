@@ -1,5 +1,6 @@
 #include "store/query.h"
 
+#include "store/index_pairs.h"
 #include "store/passages.h"
 #include "store/query_languages.txt.h"
 #include "store/query_stop_words.txt.h"
@@ -113,6 +114,8 @@ static void add_stretch(struct parser *parser, struct text text, bool quoted)
 			parts |= token->role == TOKEN_PART ? bit : 0;
 			query->required |= quoted ? bit : 0;
 			list_push(parser->arena, &phrase.numbers, token->term);
+			list_push(parser->arena, &phrase.hashes,
+			          pairs_hash(tokenizer_term(parser->tokenizer, token->term)));
 		}
 	}
 	if (quoted && phrase.numbers.len)

@@ -23,6 +23,7 @@ struct query_term {
 
 struct query_phrase {
 	LIST(uint32_t) numbers;
+	LIST(uint32_t) hashes; /* of the same terms, for pairs_may_hold() */
 };
 
 /* Of a synonym, beside the word that was typed. */

@@ -62,7 +62,8 @@ CREATE TABLE items (
 );
 CREATE INDEX items_of_session ON items (session);
 CREATE INDEX items_by_text ON items (text, source);
-CREATE UNIQUE INDEX items_by_source ON items (source, path) WHERE kind <> 0;
+CREATE INDEX items_by_source ON items (source) WHERE kind <> 0;
+CREATE UNIQUE INDEX items_by_path ON items (path, source) WHERE kind <> 0;
 
 -- What we added to a model's context, apart from events.
 CREATE TABLE usage (
@@ -141,7 +142,8 @@ CREATE TABLE passages (
 	line INTEGER NOT NULL,
 	length INTEGER NOT NULL,    -- in words
 	code INTEGER NOT NULL,
-	shape INTEGER NOT NULL      -- equal for passages that differ in numbers alone
+	shape INTEGER NOT NULL,     -- equal for passages that differ in numbers alone
+	pairs BLOB NOT NULL         -- see index_pairs.h
 );
 
 -- Each term of a passage stands in one column, which gives its weight: see index_terms.h.

@@ -73,19 +73,11 @@ static struct hit hit_of(struct arena *arena, struct ranking *ranking, struct co
 	return hit;
 }
 
-/* Any of these could pass nothing but old matches. */
-static bool needs_all_matches(const struct search *search, const struct query *query)
-{
-	return search->scope != SCOPE_PROJECT || search->source || search->host ||
-	       search->content || search->after || search->timeline || query->phrases.len;
-}
-
 static void find_hits(struct arena *arena, struct arena *scratch, struct store *store,
                       const struct search *search, struct hits *hits)
 {
 	struct query *query = query_parse(scratch, store->searcher->tokenizer, search->query);
-	struct matches *matches =
-		match_find(scratch, store, query, needs_all_matches(search, query));
+	struct matches *matches = match_find(scratch, store, query, search);
 	struct quoter *quoter = quoter_new(scratch, store->searcher->tokenizer, query, matches);
 	struct ranking *ranking = ranking_new(scratch, store, search, query, matches, quoter);
 	struct shown shown = {.arena = scratch};

@@ -2,6 +2,7 @@
 
 #include "store/index.h"
 #include "store/search_match.sql.h"
+#include "store/search_owner.h"
 #include "store/spelling.h"
 
 #include <math.h>
@@ -14,7 +15,9 @@
 /* but a term with no more passages than this is never common. */
 #define POSTINGS_MIN 3000
 /* Nor is any term in an index of no more passages than this: some 80 MB. */
-#define SMALL_INDEX 48000
+#define SMALL_INDEX 28000
+/* More are worth a pass over the documents, to see which can pass a filter. */
+#define FEW_POSTINGS 2000
 /* How many passages of the rarest terms are looked up among the older ones of a common term. */
 #define RARE_POSTINGS 1000
 /* For how many common terms. Any more would hardly change the order. */
@@ -242,6 +245,37 @@ static void complete_common(struct finder *finder)
 	finder->matches->capped &= !typed_rare;
 }
 
+/* Leaves each term the postings of the passages that are also in `kept`, which is in their order.
+ */
+static void keep_only(struct finder *finder, const struct span *kept, size_t count)
+{
+	for (size_t i = 0; i < finder->query->count; i++) {
+		int_list *list = &finder->matches->postings[i].list;
+		size_t len = 0;
+		for (size_t at = 0, span = 0; at < list->len && span < count;) {
+			int64_t passage = passage_of(list->items[at]);
+			if (passage < kept[span].first)
+				span++;
+			else if (passage > kept[span].last)
+				at++;
+			else
+				list->items[len++] = list->items[at++];
+		}
+		list->len = len;
+	}
+}
+
+/* Drops at one stroke most of what a filter would refuse one by one. */
+static void narrow(struct finder *finder, const struct search *search)
+{
+	size_t total = 0;
+	for (size_t i = 0; i < finder->query->count; i++)
+		total += finder->matches->postings[i].list.len;
+	span_list spans = {0};
+	if (total > FEW_POSTINGS && owner_spans(finder->arena, &finder->store->db, search, &spans))
+		keep_only(finder, spans.items, spans.len);
+}
+
 /* Drops the parts of an identifier that is not all there. */
 static uint64_t counting_terms(const struct query *query, uint64_t present)
 {
@@ -286,6 +320,8 @@ static void merge_postings(struct finder *finder)
 			if (++cursors[i].at == cursors[i].end)
 				cursors[i] = cursors[--count];
 		}
+		if (query->required & ~present)
+			continue;
 		uint64_t terms = counting_terms(query, present);
 		double score = 0;
 		bool own = false;
@@ -304,8 +340,15 @@ static void merge_postings(struct finder *finder)
 	}
 }
 
+/* Any of these could pass nothing but old matches. */
+static bool needs_all_matches(const struct search *search, const struct query *query)
+{
+	return search->scope != SCOPE_PROJECT || search->source || search->host ||
+	       search->content || search->after || search->timeline || query->phrases.len;
+}
+
 struct matches *match_find(struct arena *arena, struct store *store, struct query *query,
-                           bool exhaustive)
+                           const struct search *search)
 {
 	struct index_size size = index_size(store);
 	struct finder finder = {arena, store, query, arena_alloc(arena, sizeof(struct matches)),
@@ -314,7 +357,7 @@ struct matches *match_find(struct arena *arena, struct store *store, struct quer
 	if (typed == 0 || size.passages <= 0)
 		return finder.matches;
 	finder.room = MAX(POSTINGS_MAX / typed, POSTINGS_MIN);
-	finder.exhaustive = exhaustive || size.passages <= SMALL_INDEX;
+	finder.exhaustive = needs_all_matches(search, query) || size.passages <= SMALL_INDEX;
 	if (finder.exhaustive)
 		finder.room = (size_t)size.passages;
 	for (size_t i = 0, tries = 0; i < query->count; i++) {
@@ -327,6 +370,7 @@ struct matches *match_find(struct arena *arena, struct store *store, struct quer
 	}
 	weigh_terms(&finder, size);
 	complete_common(&finder);
+	narrow(&finder, search);
 	merge_postings(&finder);
 	return finder.matches;
 }

@@ -47,11 +47,11 @@ struct matches {
 struct searcher *match_searcher(struct store *store);
 
 /*
- * Corrects the terms that the index lacks. Unless it must be `exhaustive`, it takes only the newest
- * passages of a common term, and those that have a rare term too.
+ * Corrects the terms that the index lacks. Unless there is a filter or a phrase, it takes only the
+ * newest passages of a common term, and those that have a rare term too.
  */
 struct matches *match_find(struct arena *arena, struct store *store, struct query *query,
-                           bool exhaustive);
+                           const struct search *search);
 /* The index of the first match that is not newer than the passage. */
 size_t match_locate(const struct matches *matches, int64_t passage);
 /* What one term adds to a match's score. The passage's `length` makes it exact, and may be 0. */

@@ -6,6 +6,8 @@
 #include "store/search_owner.sql.h"
 #include "store/texts.h"
 
+#include <stdlib.h>
+
 /* How far back to look for an owner that is nearer than the newest. */
 #define OWNERS_MAX 32
 /* A command is cut to this as a hit's source. */
@@ -138,13 +140,35 @@ void owner_find(struct arena *arena, struct db *db, const struct search *search,
 	db_done(row);
 }
 
-struct row *owner_spans(struct db *db, const struct search *search)
+static struct row *query_spans(struct db *db, const struct search *search)
 {
 	if (search->scope == SCOPE_SESSION && search->session)
 		return db_query(db, SQL_SPANS_OF_SESSION, DB_ARGS(db_string(search->session)));
 	return search->source
 	               ? db_query(db, SQL_SPANS_OF_SOURCE, DB_ARGS(db_string(search->source)))
 	               : NULL;
+}
+
+static int compare_spans(const void *a, const void *b)
+{
+	int64_t first = ((const struct span *)a)->first;
+	int64_t second = ((const struct span *)b)->first;
+	return (first < second) - (first > second);
+}
+
+bool owner_spans(struct arena *arena, struct db *db, const struct search *search, span_list *spans)
+{
+	struct row *row = query_spans(db, search);
+	while (row && db_next(db, row)) {
+		struct span span = {row_int(row, 0), row_int(row, 1)};
+		if (spans->len && spans->items[spans->len - 1].last == span.first - 1)
+			spans->items[spans->len - 1].last = span.last;
+		else
+			list_push(arena, spans, span);
+	}
+	if (spans->len)
+		qsort(spans->items, spans->len, sizeof(struct span), compare_spans);
+	return row != NULL;
 }
 
 enum hit_state owner_state(const struct document *document)

@@ -30,9 +30,16 @@ struct document {
 /* Takes the nearest owner, and of those the newest. */
 void owner_find(struct arena *arena, struct db *db, const struct search *search, int64_t id,
                 struct document *document);
-/* Rows of a first passage and a count, outside which nothing passes the filters. NULL if unknown.
- */
-struct row *owner_spans(struct db *db, const struct search *search);
+/* Of passages. */
+struct span {
+	int64_t first;
+	int64_t last;
+};
+
+typedef LIST(struct span) span_list;
+
+/* The spans outside which nothing passes the filters, newest first. False if they are not known. */
+bool owner_spans(struct arena *arena, struct db *db, const struct search *search, span_list *spans);
 /* Looks at the file that the document came from. */
 enum hit_state owner_state(const struct document *document);
 

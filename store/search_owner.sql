@@ -41,11 +41,12 @@ WHERE id BETWEEN ?1 + 1 AND ?1 + 32 AND session = ?2 ORDER BY id;
 -- These two give the passages of documents that may pass one filter.
 
 -- name: spans_of_source
-SELECT first, count FROM documents WHERE role <> 2 OR instr(source, ?1) OR instr(path, ?1);
+SELECT first, first + count - 1 FROM documents
+WHERE (role <> 2 OR instr(source, ?1) OR instr(path, ?1)) AND first > 0;
 
 -- name: spans_of_session
 WITH own AS (SELECT id FROM sessions WHERE name = ?1)
-SELECT first, count FROM documents WHERE text IN (
+SELECT first, first + count - 1 FROM documents WHERE first > 0 AND text IN (
 	SELECT subject FROM events WHERE session IN own
 	UNION ALL SELECT detail FROM events WHERE session IN own
 	UNION ALL SELECT text FROM items WHERE session IN own

@@ -1,5 +1,6 @@
 #include "store/search_rank.h"
 
+#include "store/index_pairs.h"
 #include "store/passages.h"
 #include "store/search_rank.sql.h"
 #include "store/texts.h"
@@ -10,8 +11,7 @@
 /* The best are ranked again until they are this many, or have cost this many bytes to unpack. */
 #define BEST_MAX 40
 #define BEST_BYTES ((int64_t)(8 * BLOCK_SIZE))
-/* More are worth a pass over the documents, to see which can pass a filter. */
-#define FEW_MATCHES 2000
+
 /* About a quarter of a second. */
 #define PHRASE_MISSES_MAX 5000
 
@@ -169,6 +169,16 @@ bool ranking_gave_up(const struct ranking *ranking)
 	return ranking->phrase_misses >= PHRASE_MISSES_MAX;
 }
 
+static bool may_have_phrases(struct ranking *ranking, const struct match *match)
+{
+	struct row *row = ranking->query->phrases.len ? query_passage(ranking, match) : NULL;
+	list_each (phrase, &ranking->query->phrases)
+		if (row &&
+		    !pairs_may_hold(row_text(row, 7), phrase->hashes.items, phrase->hashes.len))
+			return false;
+	return true;
+}
+
 /* By the first score. */
 static struct contender *pop(struct ranking *ranking)
 {
@@ -176,8 +186,10 @@ static struct contender *pop(struct ranking *ranking)
 	struct standing *top = matches->standings.items;
 	while (matches->standings.len && !ranking_gave_up(ranking) && !ranking->db->failed) {
 		struct match *match = &matches->list.items[top->match];
-		struct document *document = document_of(ranking, match);
-		if (document->ranked && !match->contender && !ranking->search->timeline) {
+		if (!match->contender && !may_have_phrases(ranking, match))
+			match->contender = &refused;
+		if (!match->contender && document_of(ranking, match)->ranked &&
+		    !ranking->search->timeline) {
 			match->contender = &lowered;
 			top->score *= REPEAT_FACTOR;
 			sift_down(matches, 0);
@@ -189,8 +201,8 @@ static struct contender *pop(struct ranking *ranking)
 		bool fresh = !match->contender || match->contender == &lowered;
 		struct contender *contender = fresh ? admit(ranking, match) : NULL;
 		if (contender) {
-			contender->repeated = document->ranked;
-			document->ranked = true;
+			contender->repeated = contender->document->ranked;
+			contender->document->ranked = true;
 			return contender;
 		}
 	}
@@ -299,24 +311,6 @@ static void choose_best(struct ranking *ranking)
 		      compare_contenders);
 }
 
-/* Drops at one stroke most of the matches that a filter would refuse one by one. */
-static void narrow(struct ranking *ranking)
-{
-	struct matches *matches = ranking->matches;
-	struct row *span = owner_spans(ranking->db, ranking->search);
-	if (!span)
-		return;
-	list_each (match, &matches->list)
-		match->document = &unowned;
-	while (db_next(ranking->db, span))
-		assign(matches, row_int(span, 0), row_int(span, 1), NULL);
-	size_t kept = 0;
-	list_each (standing, &matches->standings)
-		if (!matches->list.items[standing->match].document)
-			matches->standings.items[kept++] = *standing;
-	matches->standings.len = kept;
-}
-
 /* Within one moment, the order is that of arrival. */
 static void order_by_time(struct ranking *ranking)
 {
@@ -350,8 +344,7 @@ struct ranking *ranking_new(struct arena *arena, struct store *store, const stru
 		.text.arena = arena,
 		.block.arena = arena,
 	};
-	if (matches->list.len > FEW_MATCHES)
-		narrow(ranking);
+
 	if (search->timeline)
 		order_by_time(ranking);
 	for (size_t i = matches->standings.len / 2; i-- > 0;)

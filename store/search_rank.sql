@@ -1,2 +1,2 @@
 -- name: passage
-SELECT document, start, size, line, code, shape, length FROM passages WHERE id = ?1;
+SELECT document, start, size, line, code, shape, length, pairs FROM passages WHERE id = ?1;

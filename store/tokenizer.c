@@ -1,5 +1,6 @@
 #include "store/tokenizer.h"
 
+#include "base/bytes.h"
 #include "base/hash.h"
 #include "store/stems.h"
 #include "store/tokenizer_table.h"
@@ -282,7 +283,7 @@ static void add_word(struct tokenizer *tokenizer, struct text text, struct word 
 	const uint32_t *record = table_find(&tokenizer->words, key, word.hash);
 	if (!record)
 		record = look_up_new(tokenizer, key, word.hash);
-	for (uint32_t i = 1; i <= record_count(record); i++)
+	for (uint32_t i = 1, count = record_count(record); i <= count; i++)
 		add_token(tokenizer, (struct token){record[i] >> ROLE_BITS, record[i] & ROLE_MASK,
 		                                    word.start, word.end});
 }
@@ -352,10 +353,47 @@ static size_t add_characters(struct tokenizer *tokenizer, struct text text, size
 	return end;
 }
 
-static inline bool is_word_byte(unsigned char c)
+#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
+
+/* Eight bytes, the first the lowest. Past the text's end they are NUL. */
+static inline uint64_t eight_at(struct text text, size_t at)
 {
-	static const uint64_t bits[] = {0x03ff000000000000, 0x07fffffe87fffffe, 0, 0}; /* \w */
-	return bits[c >> 6] >> (c & 63) & 1;
+	if (at + 8 > text.len)
+		return bytes_get(text.data + at, text.len - at);
+	const unsigned char *p = (const unsigned char *)text.data + at;
+	/* Compilers make one load of this, but not of a loop. */
+	return p[0] | p[1] << 8 | p[2] << 16 | (uint64_t)p[3] << 24 | (uint64_t)p[4] << 32 |
+	       (uint64_t)p[5] << 40 | (uint64_t)p[6] << 48 | (uint64_t)p[7] << 56;
+}
+
+/* For bytes of seven bits: sets the top bit of those that are in the range. */
+static inline uint64_t between(uint64_t bytes, unsigned low, unsigned high)
+{
+	return (bytes + EACH_BYTE(0x80 - low)) & ~(bytes + EACH_BYTE(0x7f - high));
+}
+
+/* Sets the top bit of ASCII letters, digits and underscores, and clears that of other bytes. */
+static inline uint64_t word_bytes(uint64_t bytes)
+{
+	uint64_t low = bytes & EACH_BYTE(0x7f);
+	return ~bytes & (between(low | EACH_BYTE(0x20), 'a', 'z') | between(low, '0', '9') |
+	                 between(low, '_', '_'));
+}
+
+/*
+ * Passes the ASCII that is part of words, or else that which is not. A byte at a time, the
+ * processor would guess wrong at each end.
+ */
+static inline size_t skip_ascii(struct text text, size_t at, bool of_words)
+{
+	for (; at < text.len; at += 8) {
+		uint64_t bytes = eight_at(text, at);
+		uint64_t ends = (of_words ? ~word_bytes(bytes) : word_bytes(bytes) | bytes) &
+		                EACH_BYTE(0x80);
+		if (ends)
+			return at + (size_t)__builtin_ctzll(ends) / 8;
+	}
+	return text.len;
 }
 
 static size_t word_end(struct text text, size_t start)
@@ -363,8 +401,7 @@ static size_t word_end(struct text text, size_t start)
 	size_t limit = MIN(text.len, start + WORD_MAX - 4);
 	size_t at = start;
 	for (size_t len;; at += len) {
-		while (at < limit && is_word_byte((unsigned char)text.data[at]))
-			at++;
+		at = skip_ascii((struct text){text.data, MAX(limit, at)}, at, true);
 		if (at >= limit || (unsigned char)text.data[at] < 0x80 ||
 		    script_at(text, at, &len) != SCRIPT_SPACED)
 			break;
@@ -382,12 +419,11 @@ static size_t word_end(struct text text, size_t start)
 const token_list *tokenizer_split(struct tokenizer *tokenizer, struct text text)
 {
 	tokenizer->tokens.len = 0;
-	for (size_t at = 0; at < text.len;) {
-		unsigned char c = (unsigned char)text.data[at];
+	for (size_t at = 0; (at = skip_ascii(text, at, false)) < text.len;) {
 		size_t len = 1;
-		enum script script = c >= 0x80         ? script_at(text, at, &len)
-		                     : is_word_byte(c) ? SCRIPT_SPACED
-		                                       : SCRIPT_NONE;
+		enum script script = (unsigned char)text.data[at] >= 0x80
+		                             ? script_at(text, at, &len)
+		                             : SCRIPT_SPACED;
 		if (script == SCRIPT_NONE) {
 			at += len;
 		} else if (script == SCRIPT_UNSPACED) {
