@@ -25,20 +25,27 @@ static enum start_cause cause_of(struct text source)
 	                                   : START_NEW;
 }
 
+bool claude_shape_read_head(const struct event_name *names, const char *event,
+                            struct moment *moment, struct error *err)
+{
+	const char *named = json_string(moment->payload, "hook_event_name");
+	if (!moment_name_event(moment, names, named ? named : event, err))
+		return false;
+	moment->session = json_string(moment->payload, "session_id");
+	moment->cwd = json_string(moment->payload, "cwd");
+	return moment->session ||
+	       error_set(err, "the payload of %s has no session_id", moment->event);
+}
+
 bool claude_shape_read(struct arena *arena, const struct tool_name *tools, const char *event,
                        struct moment *moment, struct error *err)
 {
 	const cJSON *payload = moment->payload;
-	const char *named = json_string(payload, "hook_event_name");
-	if (!moment_name_event(moment, events, named ? named : event, err))
+	if (!claude_shape_read_head(events, event, moment, err))
 		return false;
-	moment->session = json_string(payload, "session_id");
-	moment->cwd = json_string(payload, "cwd");
 	moment->call = json_text(payload, "prompt_id");
 	moment->mode = json_string(payload, "permission_mode");
 	moment->by_subagent = json_string(payload, "agent_id");
-	if (!moment->session)
-		return error_set(err, "the payload of %s has no session_id", moment->event);
 
 	switch (moment->kind) {
 	case MOMENT_START:

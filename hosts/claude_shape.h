@@ -3,6 +3,9 @@
 
 #include "hosts/host.h"
 
+/* Reads the event, from a host's own table of them, the session and the folder. */
+bool claude_shape_read_head(const struct event_name *names, const char *event,
+                            struct moment *moment, struct error *err);
 /* Reads all but what a tool gave: the event, the session, the subject, and which tool it is. */
 bool claude_shape_read(struct arena *arena, const struct tool_name *tools, const char *event,
                        struct moment *moment, struct error *err);

@@ -146,11 +146,6 @@ int64_t row_int(struct row *row, int column)
 	return sqlite3_column_int64((sqlite3_stmt *)row, column);
 }
 
-double row_double(struct row *row, int column)
-{
-	return sqlite3_column_double((sqlite3_stmt *)row, column);
-}
-
 struct text row_text(struct row *row, int column)
 {
 	sqlite3_stmt *prepared = (sqlite3_stmt *)row;

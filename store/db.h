@@ -65,7 +65,6 @@ bool db_next(struct db *db, struct row *row);
 /* Ends a query before its last row. */
 void db_done(struct row *row);
 int64_t row_int(struct row *row, int column);
-double row_double(struct row *row, int column);
 struct text row_text(struct row *row, int column);
 /* A copy, or NULL for NULL. */
 const char *row_string(struct arena *arena, struct row *row, int column);

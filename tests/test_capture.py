@@ -3,9 +3,11 @@ import collections
 import json
 import os
 import random
+import re
 import resource
 import sqlite3
 import subprocess
+import sys
 import time
 
 import pytest
@@ -209,14 +211,16 @@ def test_hooks_go_on_while_the_database_is_locked(world):
     assert len(world.log("--kind", "command")) == 20
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="asks the GNU loader")
 def test_hooks_load_no_heavy_library(world):
     world.start()
     for program, event in ("ctx-capture", "PostToolUse"), ("ctx-guard", "PreToolUse"):
         payload = world.payload(event, tool_name="Bash", tool_input={"command": "make"})
         loaded = world.run(program, "claude-code", input=json.dumps(payload),
-                           env={"LD_DEBUG": "files", "DYLD_PRINT_LIBRARIES": "1"}).err
-        assert "libc" in loaded
-        assert not [name for name in ("sqlite", "git2", "curl") if f"lib{name}" in loaded]
+                           env={"LD_DEBUG": "files"}).err
+        names = set(re.findall(r"file=lib(\w+)[\w.]*\.so", loaded))
+        assert {"c", "cjson"} <= names
+        assert names <= {"c", "cjson", "zstd"} or "ASAN_OPTIONS" in world.env
 
 
 def test_public_sessions_replay_with_every_event_once(world):

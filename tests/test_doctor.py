@@ -133,7 +133,7 @@ def test_a_read_only_or_full_store_is_a_failure_with_its_cause(world, options, c
     if subprocess.run("unshare -rm true", shell=True, capture_output=True).returncode:
         pytest.skip("needs a mount namespace")
     world.root.mkdir()
-    script = (f'mount -t tmpfs -o {options} none "$0" && {{ echo x >"$0/x"; context-mode doctor; }}')
+    script = f'mount -t tmpfs -o {options} none "$0" && {{ echo x >"$0/x"; context-mode doctor; }}'
     done = subprocess.run(["unshare", "-rm", "sh", "-c", script, world.root], env=world.env,
                           cwd=world.project, capture_output=True, text=True)
     assert done.returncode == 1 and re.search(f"\\[FAIL\\] .*capture fails.*{cause}", done.stdout)

@@ -1,4 +1,4 @@
-"""The Paseo plugin's way of calling: one process for each call, ended as soon as it has answered."""
+"""How the Paseo plugin calls: one process for each call, ended as soon as it has answered."""
 import http.server
 import json
 import re

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "hosts/claude_shape.h"
 #include "hosts/gemini_cli/relay.h"
 #include "hosts/gemini_cli/tools.h"
 #include "hosts/trail.h"
@@ -138,15 +139,9 @@ static bool read_moment(struct arena *arena, const char *event, struct moment *m
                         struct error *err)
 {
 	const cJSON *payload = moment->payload;
-	const char *named = json_string(payload, "hook_event_name");
-	if (!moment_name_event(moment, events, named ? named : event, err))
+	if (!claude_shape_read_head(events, event, moment, err))
 		return false;
-	moment->session = json_string(payload, "session_id");
-	moment->cwd = json_string(payload, "cwd");
 	moment->call = json_text(payload, "timestamp");
-	if (!moment->session)
-		return error_set(err, "the payload of %s has no session_id", moment->event);
-
 	if (moment->kind == MOMENT_START && text_is(json_text(payload, "source"), "resume"))
 		moment->cause = START_RESUME;
 	if (moment->kind == MOMENT_PROMPT) {
