@@ -1,43 +1,106 @@
 """Hooks, as whole processes beside an empty one."""
-import sqlite3
+import json
+import random
+from typing import NamedTuple, Sequence
 
-from workbench import BIN, EMPTY, MB, Subject, Workbench, real_text
+import corpus
+from client import Server
+from plan import Plan
+from report import Section, Target, leads_by, memory_under, within
+from timing import EMPTY, Figure, hook, merged, time_once, time_processes
+from workbench import MB, ROUND, Payload, Workbench, command, edit, event
 
-
-def build_log(size: int) -> bytes:
-    """Compiler output that quotes real code, so that it compresses like the real thing."""
-    lines = b"".join(real_text(size)).splitlines()
-    log = b"".join(b"cc -O2 -c src/unit%d.c\n" % n if n % 4 == 0 else b"%5d | %s\n" % (n, line)
-                   for n, line in enumerate(lines))
-    return log[:size]
-
-
-def measure(bench: Workbench, condition: str) -> None:
-    capture = [BIN / "ctx-capture", "claude-code"]
-    before = bench.payload("PreToolUse", tool_name="Bash", tool_input={"command": "make test"})
-    cases = [("ctx-guard", 300, Subject([BIN / "ctx-guard", "claude-code"], before))]
-    for label, size, rounds in ("1 KB", 1000, 300), ("64 KB", 64_000, 200), ("1 MB", MB, 60):
-        cases.append((f"ctx-capture, {label}", rounds,
-                      Subject(capture, bench.command("make test", build_log(size)))))
-    for name, rounds, subject in cases:
-        empty, ours = bench.time(rounds, EMPTY, subject)
-        print(f"| {name} | {condition} | {ours.ms:.2f} ms | {ours.ms / empty.ms:.2f}x "
-              f"| {ours.kb / 1000:.1f} MB |", flush=True)
+# The npm tool's hook runs once a turn, and ours for its share of the rounds.
+TURNS = 15
+RECORDED = 45
 
 
-def main() -> None:
-    bench = Workbench()
-    bench.run("ctx-brief", "claude-code", stdin=bench.payload("SessionStart", source="startup"))
-    print("| Hook | Store | Median | Of an empty process | Memory |\n|---|---|---|---|---|")
-    measure(bench, "new")
-    bench.fill(500 * MB)
-    measure(bench, "500 MB")
-    bench.settle()
-    database = sqlite3.connect(next(bench.home.glob(".context-mode/projects/*/context.db")))
-    database.execute("BEGIN EXCLUSIVE")
-    measure(bench, "500 MB, locked")
-    database.close()
+class Case(NamedTuple):
+    name: str
+    rounds: int
+    payload: Payload
+    targets: Sequence[Target] = ()
 
 
-if __name__ == "__main__":
-    main()
+def output(log: str) -> Payload:
+    """Each round has its own command and text, since both tools save work on repeats."""
+    return command(f"make test{ROUND}", f"build {ROUND}\n{log}")
+
+
+def tool_cases() -> list[Case]:
+    before = event("PreToolUse", tool_name="Bash", tool_input={"command": f"make test{ROUND}"})
+    return [
+        Case("`ctx-guard`", 300, before, [within(1.5)]),
+        Case("`ctx-capture`, 1 KB", 300, output(corpus.build_log(1000)),
+             [within(1.5), memory_under(4)]),
+        Case("`ctx-capture`, 64 KB", 150, output(corpus.build_log(64_000)), [within(3)]),
+        Case("`ctx-capture`, 1 MB", 30, output(corpus.build_log(MB)), [within(15)]),
+    ]
+
+
+def time_case(section: Section, plan: Plan, benches: Sequence[Workbench], case: Case,
+              condition: str = "") -> None:
+    bench, *peers = benches
+    turns = []
+    count = plan.scaled(TURNS) if peers else 1
+    for _ in range(count):
+        ours = time_processes(bench, max(1, plan.scaled(case.rounds) // count), EMPTY,
+                              hook(bench, case.payload))
+        if peers:
+            bench.settle()
+        turns.append([*ours, *(time_once(peer, hook(peer, case.payload)) for peer in peers)])
+    add_turns(section, case.name + condition, turns, case.targets)
+
+
+def add_turns(section: Section, name: str, turns: list[list[Figure]],
+              targets: Sequence[Target] = ()) -> None:
+    empty, ours, *peers = map(merged, zip(*turns))
+    section.add(name, ours, *targets, bare=empty, peers=peers)
+
+
+def time_recorded(section: Section, plan: Plan, benches: Sequence[Workbench]) -> None:
+    """Tool results from real sessions, each sent once."""
+    payloads = [payload for path in plan.public("sessions/claude-code/*.jsonl")
+                for payload in map(json.loads, path.read_bytes().splitlines())
+                if payload["hook_event_name"] == "PostToolUse"]
+    if not payloads:
+        return
+    bench, *peers = benches
+    turns = []
+    for recorded in random.Random(1).sample(payloads, plan.scaled(RECORDED)):
+        payload = {**recorded, "session_id": "bench"}
+        # The first empty process takes the cold caches that the npm tool leaves.
+        _, *ours = time_processes(bench, 1, EMPTY, EMPTY, hook(bench, payload), warm_up=0)
+        turns.append([*ours, *(time_once(peer, hook(peer, payload)) for peer in peers)])
+    add_turns(section, "`ctx-capture`, tool results of real sessions", turns)
+
+
+def measure(plan: Plan) -> Section:
+    section = Section("Hooks")
+    benches = plan.benches()
+    servers = [Server(bench) for bench in benches]
+    for bench in benches:
+        bench.send(event("SessionStart", source="startup"))
+        bench.send(edit(bench.project / "main.c"))
+        bench.settle()
+    cases = [*tool_cases(), Case("`ctx-capture`, a prompt", 150, event(
+        "UserPromptSubmit", prompt=f"Port unit {ROUND} to C, and keep its tests passing."))]
+    for log in sorted(plan.public("ci-logs/*/**/*.log"),
+                      key=lambda path: abs(path.stat().st_size - MB))[:1]:
+        cases.append(Case(f"`ctx-capture`, a real CI log of {log.stat().st_size / MB:.1f} MB", 30,
+                          output(log.read_text(errors="replace")), [within(15)]))
+    for case in cases:
+        time_case(section, plan, benches, case)
+        benches[0].settle()
+    time_recorded(section, plan, benches)
+
+    assert benches[0].totals()["events"] > sum(plan.scaled(case.rounds) for case in cases[1:]) / 2
+    for name, payload in [
+        ("after compaction", event("SessionStart", source="compact")),
+        ("a new session", event("SessionStart", source="startup", session_id=f"new{ROUND}")),
+    ]:
+        benches[0].settle()
+        time_case(section, plan, benches, Case(f"`ctx-brief`, {name}", 90, payload, [leads_by(10)]))
+    for server in servers:
+        server.close()
+    return section

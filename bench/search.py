@@ -1,130 +1,86 @@
-"""Times indexing, searching and purging.
-
-Usage: search.py [FOLDER...]. Without a folder it takes 20 MB of the system's headers.
-Queries are drawn from the text: words as they come, so common words are common among them.
-"""
-import json
-import os
-import random
-import re
-import subprocess
-import sys
-import time
+"""Indexing 20 MB, as many files and as one, and searching it."""
 from pathlib import Path
-from typing import Any, Callable
 
-from workbench import BIN, MB, Workbench, real_text
+import corpus
+from client import Server, time_servers
+from plan import Plan
+from report import Section, Target, at_least, leads_by, memory_under, p95_under, under
+from timing import Figure, cli, time_once
+from workbench import MB, Workbench
 
-QUERIES = 200
+SIZE = 20 * MB
+QUERIES = 100
+# Fewer, since the npm tool takes a tenth of a second for each.
+SHARED_QUERIES = 48
 OLDEST = "quixotic zeppelin"
 
 
-class Server:
-    def __init__(self, bench: Workbench) -> None:
-        self.process = subprocess.Popen([BIN / "context-mode", "server"], env=bench.env,
-                                        cwd=bench.project, stdin=subprocess.PIPE,
-                                        stdout=subprocess.PIPE)
-        self.request("initialize", protocolVersion="2025-06-18", capabilities={},
-                     clientInfo={"name": "bench", "version": "1"})
-
-    def request(self, method: str, **params: Any) -> Any:
-        assert self.process.stdin and self.process.stdout
-        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-        self.process.stdin.write(json.dumps(message).encode() + b"\n")
-        self.process.stdin.flush()
-        return json.loads(self.process.stdout.readline())["result"]
-
-    def search(self, query: str, **filters: str) -> str:
-        result = self.request("tools/call", name="ctx_search",
-                              arguments={"queries": [query], **filters})
-        assert not result.get("isError"), result
-        return str(result["content"][0]["text"])
-
-
-def sample_lines(files: list[Path], rng: random.Random) -> list[list[str]]:
-    lines: list[list[str]] = []
-    sizes = [path.stat().st_size for path in files]
-    while len(lines) < QUERIES:
-        for path in rng.choices(files, sizes, k=QUERIES):
-            with path.open("rb") as file:
-                file.seek(rng.randrange(path.stat().st_size))
-                file.readline()
-                words = re.findall(r"[A-Za-z_]\w{2,}", file.readline().decode(errors="replace"))
-            lines += [words] if len(words) >= 3 else []
-    return lines[:QUERIES]
-
-
-def mistype(words: list[str]) -> str:
-    word = max(words[1:], key=len)
-    return f"{words[0]} {word[:2]}q{word[2:]}"
-
-
-KINDS: list[tuple[str, Callable[[list[str]], str], dict[str, str]]] = [
-    ("one word", lambda words: words[1], {}),
-    ("three words", lambda words: " ".join(words[:3]), {}),
-    ("a line", " ".join, {}),
-    ("common words", lambda words: "return the value of this type if not null", {}),
-    ("a typo", mistype, {}),
-    ("a phrase", lambda words: f'"{words[0]} {words[1]}"', {}),
-    ("a rare filter", lambda words: " ".join(words[:3]), {"source": "oldest"}),
-]
-
-
-def time_searches(server: Server, lines: list[list[str]]) -> None:
-    for name, make, filters in KINDS:
-        times = []
-        for words in lines:
-            start = time.perf_counter()
-            server.search(make(words), **filters)
-            times.append((time.perf_counter() - start) * 1000)
-        times.sort()
-        print(f"  search, {name:14} median {times[len(times) // 2]:6.2f} ms, "
-              f"p95 {times[len(times) * 95 // 100]:6.2f} ms")
-
-
-def time_process(bench: Workbench, *args: str | Path) -> tuple[float, str]:
-    start = time.perf_counter()
-    with subprocess.Popen([BIN / "context-mode", *args], env=bench.env, cwd=bench.project,
-                          stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    seconds = time.perf_counter() - start
-    return seconds, (f"{seconds:.2f} s ({usage.ru_utime + usage.ru_stime:.2f} s of CPU), "
-                     f"{usage.ru_maxrss / 1000:.0f} MB of memory")
-
-
-def measure(folder: Path) -> None:
-    bench = Workbench()
-    files = sorted(path for path in folder.rglob("*") if path.is_file() and path.stat().st_size)
-    size = sum(path.stat().st_size for path in files)
-    print(f"{size / MB:.0f} MB in {len(files)} files")
+def store_oldest(bench: Workbench) -> None:
     bench.run("context-mode", "index", "-", "--source", "oldest", stdin=OLDEST.encode())
-    seconds, cost = time_process(bench, "index", folder)
-    disk = sum(path.stat().st_size for path in bench.home.glob(".context-mode/**/context.db*"))
-    print(f"  index: {size / MB / seconds:.1f} MB/s, {cost}, {disk / size:.2f} bytes per byte")
 
+
+def time_queries(section: Section, server: Server, lines: list[list[str]], target: Target) -> None:
+    """Each kind of query, in a store that began with store_oldest()."""
+    for name, make in corpus.QUERIES.items():
+        figure, = time_servers([server], map(make, lines), Server.search)
+        section.add(f"`ctx_search`, {name}", figure, target)
+    figure, = time_servers([server], corpus.mixed_queries(lines),
+                           lambda _, query: server.search(query, source="oldest"))
+    section.add("`ctx_search`, in one small source", figure, target)
+    assert OLDEST in server.search(f"the value of this {OLDEST.split()[0]}"), "the oldest is lost"
+    section.add("`context-mode search`, mixed queries", time_once(
+        server.bench, *(cli("search", "--", query) for query in corpus.mixed_queries(lines))))
+
+
+def write_files(bench: Workbench, files: list[tuple[str, bytes]]) -> Path:
+    folder = bench.project / "docs"
+    folder.mkdir()
+    for number, (suffix, text) in enumerate(files):
+        (folder / f"{number}{suffix}").write_bytes(text)
+    return folder if len(files) > 1 else next(folder.iterdir())
+
+
+def compare(section: Section, plan: Plan, files: list[tuple[str, bytes]], lines: list[list[str]],
+            lead: int) -> None:
+    size = sum(len(text) for _, text in files)
+    name = f"{size // MB} MB in " + (f"{len(files):,} files" if len(files) > 1 else "one file")
+    servers = [Server(bench) for bench in plan.benches()]
+    paths = {server: write_files(server.bench, files) for server in servers}
+
+    def index(server: Server, query: str) -> None:
+        """With a search, so that no work is left for later."""
+        server.call("ctx_index", **server.bench.index_arguments(paths[server]))
+        server.search(query)
+
+    ours, *peers = (figure.rate(size) for figure in time_servers(servers, [lines[0][0]], index))
+    section.add(f"`ctx_index`, {name}", ours, leads_by(lead), at_least(30), memory_under(100),
+                peers=peers)
+    ours, *peers = (Figure([server.bench.disk() / size], "B per byte", 0, server.bench.runtime)
+                    for server in servers)
+    section.add(f"Disk, {name}", ours, leads_by(10), under(0.65), peers=peers)
+    queries = corpus.mixed_queries(lines[:plan.scaled(SHARED_QUERIES)])
+    ours, *peers = time_servers(servers, queries, Server.search)
+    section.add(f"`ctx_search`, {name}", ours, leads_by(30), p95_under(5), peers=peers)
+    for server in servers:
+        server.close()
+
+
+def measure(plan: Plan) -> Section:
+    size = plan.scaled(SIZE)
+    section = Section(f"Indexing and searching {size // MB} MB")
+    files = list(corpus.take(corpus.files(), size))
+    whole = corpus.text(size)
+    lines = corpus.sample_lines(whole, plan.scaled(QUERIES))
+    compare(section, plan, files, lines, 50)
+    compare(section, plan, [(".txt", whole)], lines, 12)
+
+    bench = Workbench()
+    store_oldest(bench)
+    section.add("`context-mode index`, the many files",
+                time_once(bench, cli("index", write_files(bench, files))).rate(size),
+                at_least(30), memory_under(100))
+    bench.settle()
     server = Server(bench)
-    time_searches(server, sample_lines(files, random.Random(1)))
-    found = OLDEST in server.search(f"the value of this {OLDEST}")
-    print(f"  the oldest item is {'found' if found else 'NOT FOUND'}")
-    server.process.communicate()
-
-    bench.fill(MB)
-    _, cost = time_process(bench, "purge", "--session", "bench", "--yes")
-    print(f"  purge of a 1 MB session: {cost}")
-
-
-def main() -> None:
-    folders = [Path(name).resolve() for name in sys.argv[1:]]
-    if not folders:
-        scratch = Workbench()
-        folders = [scratch.project / "headers"]
-        folders[0].mkdir()
-        for number, text in enumerate(real_text(20 * MB)):
-            (folders[0] / f"{number}.h").write_bytes(text)
-    for folder in folders:
-        measure(folder)
-
-
-if __name__ == "__main__":
-    main()
+    time_queries(section, server, lines, p95_under(5))
+    server.close()
+    return section

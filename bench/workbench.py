@@ -1,88 +1,99 @@
-"""What the benchmarks share: a scratch HOME, real text, and the timing of whole processes."""
+"""One user's machine: a scratch HOME with a repository, in which the real programs run."""
 import json
 import os
+import sqlite3
 import subprocess
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
-from typing import Any, Iterator, NamedTuple, Sequence
+from typing import Any, Sequence
 
 BUILD = Path(os.environ.get("BUILD", "build")).resolve()
 BIN = BUILD / "bin"
 MB = 1_000_000
+# In a timed payload this becomes a number, so that no two are the same.
+ROUND = "@ROUND@"
+HOOKS = {"PreToolUse": "ctx-guard", "SessionStart": "ctx-brief"}
+
+Argv = Sequence[str | Path]
+Payload = dict[str, Any]
 
 
-class Timing(NamedTuple):
-    ms: float
-    kb: int
+def event(name: str, **fields: Any) -> Payload:
+    """A hook's payload, as Claude Code writes it."""
+    return {"session_id": "bench", "tool_use_id": f"call{ROUND}", "hook_event_name": name, **fields}
 
 
-class Subject(NamedTuple):
-    argv: Sequence[str | Path]
-    stdin: bytes = b""
+def command(line: str, output: str, **fields: Any) -> Payload:
+    return event("PostToolUse", tool_name="Bash", tool_input={"command": line},
+                 tool_response={"stdout": output, "stderr": ""}, **fields)
 
 
-EMPTY = Subject([BUILD / "bench/empty"])
+def failure(line: str, output: str, **fields: Any) -> Payload:
+    return event("PostToolUseFailure", tool_name="Bash", tool_input={"command": line},
+                 error=f"Exit code 2\n{output}", **fields)
 
 
-def real_text(size: int) -> Iterator[bytes]:
-    """The system's headers. Once they are used up, they come again with their lines numbered."""
-    files = sorted(path for path in Path("/usr/include").rglob("*.h") if path.is_file())
-    for lap in range(size):
-        for path in files:
-            text = path.read_bytes()
-            text = (text.replace(b"\n", b" %d\n" % lap) if lap else text)[:size]
-            size -= len(text)
-            yield text
-            if not size:
-                return
+def edit(path: Path) -> Payload:
+    return event("PostToolUse", tool_name="Edit", tool_response={},
+                 tool_input={"file_path": str(path), "old_string": "a", "new_string": "b"})
 
 
 class Workbench:
-    """One user's machine, with one repository."""
+    # Set for the npm tool, which has more than one.
+    runtime = ""
+    databases = ".context-mode/projects/*/context.db"
 
     def __init__(self) -> None:
         self.scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self.home = Path(self.scratch.name)
         self.project = self.home / "project"
-        self.env = {"HOME": str(self.home), "PATH": f"{BIN}:{os.environ['PATH']}"}
+        # Without other protocols, doctor's version check stays on this machine.
+        self.env = {"HOME": str(self.home), "PATH": f"{BIN}:{os.environ['PATH']}",
+                    "GIT_ALLOW_PROTOCOL": "file"}
         subprocess.run(["git", "init", "-q", self.project], env=self.env, check=True)
 
-    def run(self, program: str, *args: str | Path, stdin: bytes = b"") -> bytes:
+    def hook_argv(self, payload: Payload) -> Argv:
+        return [BIN / HOOKS.get(payload["hook_event_name"], "ctx-capture"), "claude-code"]
+
+    def server_argv(self) -> Argv:
+        return [BIN / "context-mode", "server"]
+
+    def index_arguments(self, path: Path) -> dict[str, Any]:
+        return {"path": str(path)}
+
+    def run(self, program: str | Path, *args: str | Path, stdin: bytes = b"") -> bytes:
         return subprocess.run([BIN / program, *args], input=stdin, env=self.env, cwd=self.project,
                               check=True, stdout=subprocess.PIPE).stdout
 
-    def payload(self, event: str, **fields: Any) -> bytes:
-        return json.dumps({"session_id": "bench", "cwd": str(self.project),
-                           "tool_use_id": "@ROUND@", "hook_event_name": event, **fields}).encode()
+    def records(self, *args: str) -> list[Any]:
+        return [json.loads(line) for line in self.run("context-mode", *args, "--json").splitlines()]
 
-    def command(self, command: str, output: bytes, **more: str) -> bytes:
-        response = {"stdout": output.decode(errors="replace"), "stderr": "", **more}
-        return self.payload("PostToolUse", tool_name="Bash", tool_input={"command": command},
-                            tool_response=response)
+    def encode(self, payload: Payload) -> bytes:
+        return json.dumps({**payload, "cwd": str(self.project)}).encode()
 
-    def fill(self, size: int) -> None:
-        """Captures this much real text, as outputs of 5 MB, and has it indexed."""
-        saved = self.home / "saved"
-        text = b"".join(real_text(size))
-        for start in range(0, size, 5 * MB):
-            saved.write_bytes(text[start:start + 5 * MB])
-            self.run("ctx-capture", "claude-code",
-                     stdin=self.command(f"cat part{start}", b"", persistedOutputPath=str(saved)))
-        self.run("context-mode", "search", "int")
-        self.settle()
+    def send(self, payload: Payload) -> str:
+        """Gives a payload to its hook, and returns the reply."""
+        return self.run(*self.hook_argv(payload), stdin=self.encode(payload)).decode()
+
+    def totals(self) -> dict[str, int]:
+        """What the project holds: `events`, `items`, `item_bytes` and more."""
+        return dict(self.records("stats")[0]["store"])
+
+    def database(self) -> sqlite3.Connection:
+        return sqlite3.connect(next(self.home.glob(self.databases)))
+
+    def disk(self) -> int:
+        """The size of the database, once its WAL has been folded in."""
+        with closing(self.database()) as database:
+            return int(database.execute("SELECT page_count * page_size "
+                                        "FROM pragma_page_count, pragma_page_size").fetchone()[0])
 
     def settle(self) -> None:
-        """Waits for the background programs that work here."""
-        root = bytes(self.home / ".context-mode")
-        while root in subprocess.check_output(["ps", "-Awwo", "args"]):
+        """Waits for the background programs that work here. A hook hides its faults: we do not."""
+        root = self.home / ".context-mode"
+        while bytes(root) in subprocess.check_output(["ps", "-Awwo", "args"]):
             time.sleep(0.05)
-
-    def time(self, rounds: int, *subjects: Subject) -> list[Timing]:
-        words: list[str | Path] = []
-        for number, subject in enumerate(subjects):
-            (self.home / f"input{number}").write_bytes(subject.stdin)
-            words += [self.home / f"input{number}", *subject.argv, "--"]
-        lines = subprocess.check_output([BUILD / "bench/spawn", str(rounds), *words[:-1]],
-                                        env=self.env, cwd=self.project).splitlines()
-        return [Timing(float(line.split()[0]), int(line.split()[1])) for line in lines]
+        for log in root.glob("hook-errors.log"):
+            assert not log.read_text(), log.read_text()

@@ -1,10 +1,18 @@
-# Benchmarks. Each bench/NAME.py in BENCH prints a table.
+# Benchmarks: see docs/performance.md.
 
-BENCH ?= hooks
+SCALE ?= 1
+RUNTIMES ?= $(shell command -v node; command -v bun)
+SUITE = BUILD="$(BUILD)" CC="$(CC)" $(PYTHON) -B bench/suite.py $(BENCH) --scale $(SCALE) \
+	$(DATA:%=--data %) $(if $(PEER),--peer $(PEER) $(RUNTIMES:%=--runtime %))
 
-.PHONY: bench
-bench: all $(BUILD)/bench/spawn $(BUILD)/bench/empty ## time the programs; BENCH=hooks picks one
-	@for name in $(BENCH); do BUILD="$(BUILD)" $(PYTHON) -B bench/$$name.py || exit; echo; done
+.PHONY: bench bench-docs bench-programs
+bench: bench-programs ## time every feature; BENCH=hooks picks a part, PEER=DIR adds the npm tool
+	@$(SUITE)
+
+bench-docs: bench-programs ## the same, and write the figures into docs/performance.md
+	@$(SUITE) --page docs/performance.md
+
+bench-programs: all $(BUILD)/bench/spawn $(BUILD)/bench/empty
 
 $(BUILD)/bench/spawn: $(BUILD)/obj/bench/spawn.o $(ARCHIVE)
 	@mkdir -p $(@D)
