@@ -19,6 +19,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Linux takes 128 KiB in one argument. */
 #define INLINE_MAX ((size_t)100 << 10)
