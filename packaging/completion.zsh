@@ -14,6 +14,11 @@ _@NAME@_commands() {
 	_describe command subcommands
 }
 
+_@NAME@_line() {
+	[[ $words[1] == -- ]] && shift words && ((CURRENT--))
+	_normal
+}
+
 _@NAME@_arguments() {
 	local row action
 	local -a fields specs subcommands
@@ -26,18 +31,21 @@ _@NAME@_arguments() {
 		*) action="($fields[3])" ;;
 		esac
 		case $fields[2]$fields[3] in
-		\*:command) specs+=('*::command:_normal') ;;
+		\*:command) specs+=('*:::command:_@NAME@_line') ;;
 		\*:setting) specs+=('1:setting:_@NAME@_settings' '*:value: ') ;;
 		\**) specs+=("*:argument:$action") ;;
-		-*) specs+=("*$fields[2][${fields[4]//]/\\]}]${fields[3]:+:value:$action}") ;;
+		-*) specs+=("*${fields[2]}[${fields[4]//]/\\]}]${fields[3]:+:value:$action}") ;;
 		*) subcommands+=("$fields[2]:$fields[4]") ;;
 		esac
 	done
 	(($#subcommands)) && specs+=('(-)1:command:_@NAME@_commands' '(-)*::argument:->command')
 	_arguments -S $specs
+	compstate[restore]= # the caller needs `words` as _arguments has left it
 }
 
 local context state state_descr line
 local -A opt_args
-_@NAME@_arguments '' && return
+local -i offered=$compstate[nmatches]
+_@NAME@_arguments ''
 [[ $state == command ]] && _@NAME@_arguments $words[1]
+((compstate[nmatches] > offered))
