@@ -22,8 +22,8 @@ struct invocation {
 
 struct command {
 	const char *name;
-	const struct option_spec *options;
-	size_t least; /* operands */
+	const struct option_spec *options; /* NULL if its operands are another command line */
+	size_t least;                      /* operands */
 	size_t most;
 	bool (*run)(struct invocation *invocation, struct error *err);
 };

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/suggest.h"
 #include "store/root.h"
 #include "store/settings.h"
 
@@ -51,6 +52,18 @@ static void print_setting(struct invocation *invocation, const struct settings *
 	}
 }
 
+static const struct setting *find_setting(const char *name, struct error *err)
+{
+	const struct setting *found = settings_find(name, err);
+	struct suggestion suggestion = {.typed = text_of(name)};
+	for (const struct setting *setting = settings_table; setting->name; setting++)
+		suggest_consider(&suggestion, setting->name);
+	if (!found && suggestion.best)
+		error_fill(err, ERROR_USAGE, "there is no setting \"%s\"; did you mean \"%s\"?",
+		           name, suggestion.best);
+	return found;
+}
+
 static bool run(struct invocation *invocation, struct error *err)
 {
 	struct arena *arena = invocation->arena;
@@ -60,7 +73,7 @@ static bool run(struct invocation *invocation, struct error *err)
 	              !project_find(arena, root, ".", &project, err)))
 		return false;
 	const struct setting *only = NULL;
-	if (invocation->operands.len && !(only = settings_find(invocation->operands.items[0], err)))
+	if (invocation->operands.len && !(only = find_setting(invocation->operands.items[0], err)))
 		return false;
 	if (json_is_true(invocation->options, "unset"))
 		return invocation->operands.len == 1

@@ -1,4 +1,5 @@
 /* install and uninstall. A host that fails stops no other. */
+#include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "cli/command.h"
@@ -97,6 +98,21 @@ static bool apply_to_timer(struct invocation *invocation, const char *root,
 	return apply(invocation, &timer, goal, err) && stopped;
 }
 
+static void say_what_is_next(struct invocation *invocation, const char *root,
+                             enum activation_goal goal)
+{
+	struct printer *printer = &invocation->printer;
+	if (printer->style != PRINT_TERMINAL || json_is_true(invocation->options, "dry-run"))
+		return;
+	if (goal == ACTIVATION_INSTALL)
+		printer_printf(
+			printer, COLOUR_BOLD,
+			"Next: `context-mode doctor` checks it, and `context-mode import` adds past sessions.\n");
+	else if (file_is_folder(root))
+		printer_printf(printer, COLOUR_BOLD, "Your data stays in %s.\n",
+		               path_short(invocation->arena, root));
+}
+
 static bool apply_to_hosts(struct invocation *invocation, enum activation_goal goal,
                            struct error *err)
 {
@@ -132,6 +148,8 @@ static bool apply_to_hosts(struct invocation *invocation, enum activation_goal g
 		               goal == ACTIVATION_INSTALL
 		                       ? " Name one, or use --print for any MCP client."
 		                       : "");
+	if (any_done && !failures.len)
+		say_what_is_next(invocation, root, goal);
 	return !failures.len || error_set(err, "%s", buf_string(&failures));
 }
 

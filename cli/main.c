@@ -68,11 +68,23 @@ static bool print_help(struct printer *printer, const char *topic, struct error 
 	return command;
 }
 
+static cJSON *read_words(struct invocation *invocation, const struct command *command, char **argv,
+                         struct error *err)
+{
+	static const struct option_spec none[] = {{0}};
+	if (command->options || !*argv || **argv == '-')
+		return options_parse(invocation->arena, command->options ? command->options : none,
+		                     argv, &invocation->operands, err);
+	/* Another program's options are not ours to read, though no "--" came first. */
+	for (; *argv; argv++)
+		list_push(invocation->arena, &invocation->operands, *argv);
+	return json_new_object(invocation->arena);
+}
+
 static bool start_command(struct invocation *invocation, const struct command *command, char **argv,
                           struct error *err)
 {
-	invocation->options = options_parse(invocation->arena, command->options, argv,
-	                                    &invocation->operands, err);
+	invocation->options = read_words(invocation, command, argv, err);
 	if (!invocation->options)
 		return false;
 	if (json_is_true(invocation->options, "help")) {

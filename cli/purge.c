@@ -25,10 +25,11 @@ static bool ask(struct invocation *invocation, const struct project *project, st
 	    !printer_flush(&invocation->printer, err))
 		return false;
 	json_add_bool(invocation->options, "confirm", true);
-	char reply[8];
+	char reply[8] = "";
 	fputs("Delete for good? [y/N] ", stderr);
-	return (fgets(reply, sizeof(reply), stdin) && ascii_lower(reply[0]) == 'y') ||
-	       error_set(err, "nothing was purged");
+	if (!fgets(reply, sizeof(reply), stdin))
+		fputc('\n', stderr);
+	return ascii_lower(reply[0]) == 'y' || error_set(err, "nothing was purged");
 }
 
 static bool run(struct invocation *invocation, struct error *err)

@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static const struct option_spec options[] = {{0}};
-
 static int signals[2];
 
 static void pass_on(int number)
@@ -54,4 +52,4 @@ static bool run(struct invocation *invocation, struct error *err)
 	return ok;
 }
 
-const struct command run_command = {"run", options, 1, ANY_NUMBER, run};
+const struct command run_command = {"run", NULL, 1, ANY_NUMBER, run};

@@ -92,8 +92,8 @@ void hook_promise(const struct hook *hook)
 int hook_main(const char *program, char **argv,
               bool (*handle)(struct hook *hook, struct error *err))
 {
-	if (argv[1] && argv[1][0] == '-') {
-		if (strcmp(argv[1], "--version") == 0)
+	if (argv[1] ? argv[1][0] == '-' : isatty(STDIN_FILENO)) {
+		if (argv[1] && strcmp(argv[1], "--version") == 0)
 			printf("%s " VERSION "\n", program);
 		else
 			fputs((const char *)USAGE_TXT, stdout);

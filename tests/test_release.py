@@ -109,6 +109,14 @@ def test_another_word_gets_none(world, args):
     assert "did you mean" not in world.cli(*args, status=2).err
 
 
+def test_a_mistyped_setting_gets_one_too(world):
+    assert 'did you mean "item_days"?' in world.cli("config", "item-days", status=2).err
+
+
+def test_run_leaves_a_command_its_own_options(world):
+    assert "-h,--all,--,x," in world.cli("run", "printf", "%s,", "-h", "--all", "--", "x").out
+
+
 def test_a_missing_argument_shows_the_usage(world):
     assert "Usage: context-mode show REF" in world.cli("show", status=2).err
 
