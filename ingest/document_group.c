@@ -5,7 +5,7 @@
 #include "ingest/document.h"
 
 /* A file keeps its buffers until the group is freed, so these bound the memory. */
-#define GROUP_FILES 64
+#define GROUP_FILES 32
 #define GROUP_BYTES ((int64_t)4 << 20)
 
 struct group_file *group_add(struct group *group, const struct walk_file *found)

@@ -17,7 +17,7 @@
 /* A passage counts as this much longer, so that a single word is not all about that word. */
 #define LENGTH_ADDED 4
 /* Of words that the tokenizer remembers. */
-#define MEMORY_MAX ((size_t)12 << 20)
+#define MEMORY_MAX ((size_t)8 << 20)
 
 struct tally {
 	uint32_t passage; /* the last that had the term */

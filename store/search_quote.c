@@ -10,6 +10,8 @@
 #define SNIPPET_LINES 4
 /* How much of a long line is shown before the match. */
 #define LEAD_SIZE ((size_t)100)
+/* A word that starts with a term this long counts as its synonym: "campfire" for "camp". */
+#define PREFIX_MIN 4
 
 /* One place where a term stands. */
 struct mention {
@@ -24,6 +26,7 @@ struct mention {
 struct meaning {
 	unsigned char term;
 	unsigned char synonym_of;
+	bool settled;
 };
 
 struct quoter {
@@ -65,15 +68,45 @@ struct quoter *quoter_new(struct arena *arena, struct tokenizer *tokenizer,
 	return quoter;
 }
 
-static struct meaning meaning_of(const struct quoter *quoter, const struct token *token)
+/* Makes room for the terms that the tokenizer has learnt. */
+static void grow_meanings(struct quoter *quoter)
 {
-	return token->term < quoter->known ? quoter->meanings[token->term] : (struct meaning){0};
+	size_t count = tokenizer_term_count(quoter->tokenizer);
+	quoter->meanings =
+		arena_resize(quoter->arena, quoter->meanings, count * sizeof(struct meaning));
+	memset(quoter->meanings + quoter->known, 0,
+	       (count - quoter->known) * sizeof(struct meaning));
+	quoter->known = count;
+}
+
+static void settle_meaning(const struct quoter *quoter, uint32_t number, struct meaning *meaning)
+{
+	struct text word = tokenizer_term(quoter->tokenizer, number);
+	meaning->settled = true;
+	for (size_t i = 0; i < quoter->query->count && !meaning->synonym_of; i++) {
+		const struct query_term *term = &quoter->query->terms[i];
+		if (term->text.len >= PREFIX_MIN && word.len > term->text.len &&
+		    word.data[0] == term->text.data[0] && !term->siblings &&
+		    memcmp(word.data, term->text.data, term->text.len) == 0)
+			meaning->synonym_of = (unsigned char)(i + 1);
+	}
+}
+
+static inline struct meaning meaning_of(const struct quoter *quoter, const struct token *token)
+{
+	if (token->term >= quoter->known)
+		return (struct meaning){0};
+	struct meaning *meaning = &quoter->meanings[token->term];
+	if (!meaning->settled)
+		settle_meaning(quoter, token->term, meaning);
+	return *meaning;
 }
 
 static void find_mentions(struct quoter *quoter, struct text text)
 {
 	const token_list *tokens = tokenizer_split(quoter->tokenizer, text);
 	quoter->tokens = tokens;
+	grow_meanings(quoter);
 	quoter->mentions.len = quoter->words.len = 0;
 	size_t places = 0;
 	list_each (token, tokens) {
@@ -157,6 +190,36 @@ static size_t line_end(struct text text, size_t at)
 {
 	const char *newline = at < text.len ? memchr(text.data + at, '\n', text.len - at) : NULL;
 	return newline ? (size_t)(newline - text.data) : text.len;
+}
+
+/* Dice's coefficient of the query's terms and the words of a line, at its best. */
+static double best_line(const struct quoter *quoter, struct text text)
+{
+	const struct query *query = quoter->query;
+	double asked = 1;
+	for (size_t i = 0; i < query->count; i++)
+		asked += query->terms[i].weight;
+	double best = 0;
+	const struct token *token = quoter->tokens->items;
+	for (const struct token *end = token + quoter->tokens->len; token < end;) {
+		size_t newline = line_end(text, token->start);
+		size_t words = 0;
+		uint64_t met = 0;
+		double shared = 0;
+		for (bool goes_on = true; goes_on;
+		     goes_on &= ++token < end && token->start < newline) {
+			struct meaning meaning = meaning_of(quoter, token);
+			size_t term = meaning.term ? meaning.term : meaning.synonym_of;
+			if (term && !(met & query_bit(term - 1))) {
+				met |= query_bit(term - 1);
+				shared += query->terms[term - 1].weight *
+				          (meaning.term ? 1 : SYNONYM_WEIGHT);
+			}
+			words += token_takes_place(token);
+		}
+		best = MAX(best, 2 * shared / (asked + (double)words));
+	}
+	return best;
 }
 
 /* The mention after which a snippet shows most. Terms on its own line count most. */
@@ -251,6 +314,7 @@ struct quote quoter_read(struct quoter *quoter, struct text text)
 			return quote;
 	quote.has_phrases = true;
 	quote.closeness = closeness_of(quoter);
+	quote.line = best_line(quoter, text);
 	find_names(quoter, text, &quote);
 	list_each (mention, &quoter->mentions) {
 		quote.terms |= query_bit(mention->term);

@@ -7,6 +7,7 @@ struct quote {
 	bool has_phrases;
 	double closeness;  /* in units of idf */
 	double named;      /* the largest share of a defined name's words that the query has */
+	double line;       /* how nearly one line is the query and nothing else, up to 1 */
 	uint64_t terms;    /* that it has, stop words too */
 	uint64_t synonyms; /* the terms that it has a synonym of, */
 	uint64_t defined_synonyms; /* and in a defined name */

@@ -18,8 +18,12 @@
 #define CLOSENESS_WEIGHT 0.3
 #define LITERAL_BONUS 0.3
 #define NAME_BONUS 0.2
-/* About what BM25 makes of a word in a defined name, beside a plain mention. */
-#define DEFINED_STRENGTH 1.8
+#define LINE_BONUS 0.6
+/* What a synonym scores, in units of its term's idf: mentioned, and in a defined name. */
+#define SYNONYM_SCORE 1.0
+#define DEFINED_SYNONYM_SCORE 1.5
+/* Of an event's score, the share that is the best score in its session. */
+#define SESSION_SHARE 0.25
 
 /* For a document's passages after its best, so that one long log does not fill the page. */
 #define REPEAT_FACTOR 0.85
@@ -258,10 +262,10 @@ static void meet_neighbours(struct ranking *ranking)
 
 static double synonym_score(const struct ranking *ranking, const struct quote *quote, size_t term)
 {
-	double strength = quote->defined_synonyms & query_bit(term)
-	                          ? DEFINED_STRENGTH
-	                          : (quote->synonyms & query_bit(term)) != 0;
-	return SYNONYM_WEIGHT * strength * ranking->matches->postings[term].idf;
+	double strength = quote->defined_synonyms & query_bit(term) ? DEFINED_SYNONYM_SCORE
+	                  : quote->synonyms & query_bit(term)       ? SYNONYM_SCORE
+	                                                            : 0;
+	return strength * ranking->matches->postings[term].idf;
 }
 
 static void score_again(struct ranking *ranking, struct contender *contender)
@@ -279,8 +283,21 @@ static void score_again(struct ranking *ranking, struct contender *contender)
 	contender->score += CLOSENESS_WEIGHT * quote->closeness;
 	contender->score *= contender->repeated ? REPEAT_FACTOR : 1;
 	contender->score *= (1 + LITERAL_BONUS * quote->literals) *
-	                    (1 + NAME_BONUS * quote->named) *
+	                    (1 + NAME_BONUS * quote->named) * (1 + LINE_BONUS * quote->line) *
 	                    (1 + NEARNESS_BONUS * contender->document->nearness);
+}
+
+/* A session keeps to its subject, so the one with the best match is likely to have more. */
+static void share_in_sessions(struct ranking *ranking)
+{
+	list_each (contender, &ranking->best) {
+		int64_t session = (*contender)->document->session;
+		double most = (*contender)->score;
+		list_each (other, &ranking->best)
+			if (session && (*other)->document->session == session)
+				most = MAX(most, (*other)->score);
+		(*contender)->score += SESSION_SHARE * (most - (*contender)->score);
+	}
 }
 
 /* Among equals the newer document, and in it the earlier passage. */
@@ -306,6 +323,7 @@ static void choose_best(struct ranking *ranking)
 	meet_neighbours(ranking);
 	list_each (best, &ranking->best)
 		score_again(ranking, *best);
+	share_in_sessions(ranking);
 	if (ranking->best.len)
 		qsort(ranking->best.items, ranking->best.len, sizeof(struct contender *),
 		      compare_contenders);
