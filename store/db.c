@@ -54,11 +54,12 @@ static int wait_for_lock(void *db, int tries)
 /*
  * Counting memory takes a lock at each allocation, and nothing of ours asks for the count. Once the
  * pages that one statement may have to undo have gone to a file, those of all later ones follow.
+ * SQLite writes that many bytes in one call, and takes 128 KB or more for a full disk.
  */
 static void configure(void)
 {
 	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-	sqlite3_config(SQLITE_CONFIG_STMTJRNL_SPILL, 1 << 20);
+	sqlite3_config(SQLITE_CONFIG_STMTJRNL_SPILL, 127 << 10);
 }
 
 bool db_open(struct arena *arena, const char *path, int flags, struct db *db, struct error *err)
