@@ -77,6 +77,20 @@ static void take(const Fts5ExtensionApi *api, Fts5Context *row, sqlite3_context 
 		sqlite3_result_error_code(result, status);
 }
 
+static struct text text_of_value(sqlite3_value *value)
+{
+	const char *data = sqlite3_value_blob(value);
+	return (struct text){data, (size_t)sqlite3_value_bytes(value)};
+}
+
+/* contains(text, part) is several times as fast as instr(). */
+static void contains(sqlite3_context *result, int count, sqlite3_value **values)
+{
+	(void)count;
+	sqlite3_result_int(result, text_find(text_of_value(values[0]), text_of_value(values[1])) !=
+	                                   TEXT_NOT_FOUND);
+}
+
 struct searcher *match_searcher(struct store *store)
 {
 	if (store->searcher)
@@ -90,7 +104,9 @@ struct searcher *match_searcher(struct store *store)
 	db_done(row);
 	if (!api)
 		return NULL;
-	if (api->xCreateFunction(api, "take", searcher, take, NULL) != SQLITE_OK)
+	if (api->xCreateFunction(api, "take", searcher, take, NULL) != SQLITE_OK ||
+	    sqlite3_create_function(store->db.sqlite, "contains", 2, SQLITE_UTF8, NULL, contains,
+	                            NULL, NULL) != SQLITE_OK)
 		error_fatal("out of memory");
 	searcher->tokenizer = tokenizer_new(&store->arena);
 	return store->searcher = searcher;
