@@ -171,8 +171,8 @@ static void make_terms(void *argument)
 	struct batch *batch = argument;
 	list_each (passage, &batch->passages) {
 		passage->parts.text.data = batch->text.data + passage->at;
-		passage->terms = index_terms_add(batch->terms, passage->parts, &batch->columns,
-		                                 &batch->spellings);
+		passage->terms = index_terms_add(batch->terms, passage->id, passage->parts,
+		                                 &batch->columns, &batch->spellings);
 	}
 }
 

@@ -8,6 +8,8 @@
  */
 #define BITS_PER_WORD 8
 #define BITS_PER_PAIR 3
+/* Past some 50 MB a phrase has more passages to rule out, and the terms take less room for each. */
+#define DOUBLED_FROM 16000
 
 uint32_t pairs_hash(struct text term)
 {
@@ -31,9 +33,10 @@ static uint64_t pair_at(const uint32_t *words)
 	return left_out ? 0 : (uint64_t)words[0] << 32 | words[1];
 }
 
-void pairs_add(struct buf *out, const uint32_t *words, size_t count, size_t distinct)
+void pairs_add(struct buf *out, int64_t passage, const uint32_t *words, size_t count,
+               size_t distinct)
 {
-	size_t size = distinct * BITS_PER_WORD / 8 + 1;
+	size_t size = distinct * BITS_PER_WORD * (passage < DOUBLED_FROM ? 1 : 2) / 8 + 1;
 	unsigned char *filter = memset(buf_reserve(out, size), 0, size);
 	out->len += size;
 	for (size_t i = 0; i + 1 < count; i++) {

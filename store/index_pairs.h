@@ -14,6 +14,7 @@
 /* What stands for a term in the calls below: PAIRS_NUMBER if it has a digit. */
 uint32_t pairs_hash(struct text term);
 /* Adds the filter of a passage to `out`, given its words in order and how many hashes differ. */
-void pairs_add(struct buf *out, const uint32_t *words, size_t count, size_t distinct);
+void pairs_add(struct buf *out, int64_t passage, const uint32_t *words, size_t count,
+               size_t distinct);
 /* False only if the passage does not have these words in a row. */
 bool pairs_may_hold(struct text filter, const uint32_t *words, size_t count);

@@ -116,8 +116,9 @@ static double doublings_of_one(double length)
 	return LENGTH_POWER * log2(LONGEST / (length + LENGTH_ADDED));
 }
 
-struct passage_terms index_terms_add(struct index_terms *terms, struct passage_parts parts,
-                                     struct buf *out, struct buf *spellings)
+struct passage_terms index_terms_add(struct index_terms *terms, int64_t id,
+                                     struct passage_parts parts, struct buf *out,
+                                     struct buf *spellings)
 {
 	start_passage(terms);
 	count_terms(terms, parts, spellings);
@@ -148,7 +149,7 @@ struct passage_terms index_terms_add(struct index_terms *terms, struct passage_p
 		terms->columns[i].len = 0;
 		result.ends[i] = (uint32_t)(out->len - start);
 	}
-	pairs_add(out, terms->words.items, terms->words.len, distinct);
+	pairs_add(out, id, terms->words.items, terms->words.len, distinct);
 	result.pairs_end = (uint32_t)(out->len - start);
 	return result;
 }

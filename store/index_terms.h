@@ -30,8 +30,9 @@ struct passage_terms {
 };
 
 /* Adds columns and filter to `out`, and words not met lately to `spellings`, a line each. */
-struct passage_terms index_terms_add(struct index_terms *terms, struct passage_parts parts,
-                                     struct buf *out, struct buf *spellings);
+struct passage_terms index_terms_add(struct index_terms *terms, int64_t id,
+                                     struct passage_parts parts, struct buf *out,
+                                     struct buf *spellings);
 
 /*
  * What a column stands for: the term's count, were the passage of the usual length. Its real

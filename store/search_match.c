@@ -1,6 +1,7 @@
 #include "store/search_match.h"
 
 #include "store/index.h"
+#include "store/index_batch.h"
 #include "store/search_match.sql.h"
 #include "store/search_owner.h"
 #include "store/spelling.h"
@@ -16,8 +17,12 @@
 #define POSTINGS_MIN 3000
 /* Nor is any term in an index of no more passages than this: some 80 MB. */
 #define SMALL_INDEX 28000
-/* More are worth a pass over the documents, to see which can pass a filter. */
+/* In a small index, more are worth a pass over the documents, to see which can pass a filter. */
 #define FEW_POSTINGS 2000
+/* If a filter leaves less than this part of a large index, only that is read, */
+#define NARROW_SHARE 0.25
+/* and this many of a term's newest postings to tell how common it is. */
+#define SAMPLE_POSTINGS 500
 /* How many passages of the rarest terms are looked up among the older ones of a common term. */
 #define RARE_POSTINGS 1000
 /* For how many common terms. Any more would hardly change the order. */
@@ -83,12 +88,16 @@ static struct text text_of_value(sqlite3_value *value)
 	return (struct text){data, (size_t)sqlite3_value_bytes(value)};
 }
 
-/* contains(text, part) is several times as fast as instr(). */
+/* contains(part, path, source) is several times as fast as instr() on both. */
 static void contains(sqlite3_context *result, int count, sqlite3_value **values)
 {
 	(void)count;
-	sqlite3_result_int(result, text_find(text_of_value(values[0]), text_of_value(values[1])) !=
-	                                   TEXT_NOT_FOUND);
+	struct text part = text_of_value(values[0]);
+	struct text path = text_of_value(values[1]);
+	struct text source = text_of_value(values[2]);
+	sqlite3_result_int(result, text_find(path, part) != TEXT_NOT_FOUND ||
+	                                   (document_is_labelled(source, path) &&
+	                                    text_find(source, part) != TEXT_NOT_FOUND));
 }
 
 struct searcher *match_searcher(struct store *store)
@@ -105,7 +114,7 @@ struct searcher *match_searcher(struct store *store)
 	if (!api)
 		return NULL;
 	if (api->xCreateFunction(api, "take", searcher, take, NULL) != SQLITE_OK ||
-	    sqlite3_create_function(store->db.sqlite, "contains", 2, SQLITE_UTF8, NULL, contains,
+	    sqlite3_create_function(store->db.sqlite, "contains", 3, SQLITE_UTF8, NULL, contains,
 	                            NULL, NULL) != SQLITE_OK)
 		error_fatal("out of memory");
 	searcher->tokenizer = tokenizer_new(&store->arena);
@@ -122,8 +131,8 @@ static void reverse(int_list *list)
 }
 
 /* Adds at most `room` postings of the expression's first term. True if there were more. */
-static bool read_postings(struct finder *finder, const char *expression, int64_t below, size_t room,
-                          struct postings *postings)
+static bool read_postings(struct finder *finder, const char *expression, struct span span,
+                          size_t room, struct postings *postings)
 {
 	int_list *list = &postings->list;
 	list->capacity = list->len + room;
@@ -131,12 +140,13 @@ static bool read_postings(struct finder *finder, const char *expression, int64_t
 	finder->store->searcher->filling = postings;
 	finder->store->searcher->room = room;
 	bool more = false;
-	if (below == INT64_MAX && finder->exhaustive) {
+	if (finder->exhaustive) {
 		db_value(&finder->store->db, SQL_ALL_POSTINGS, DB_ARGS(db_string(expression)));
 		reverse(list);
 	} else {
-		more = db_value(&finder->store->db, SQL_NEWEST_POSTINGS,
-		                DB_ARGS(db_string(expression), db_int(below)));
+		more = db_value(
+			&finder->store->db, SQL_NEWEST_POSTINGS,
+			DB_ARGS(db_string(expression), db_int(span.first), db_int(span.last)));
 	}
 	list->capacity = list->len;
 	list->items = arena_resize(finder->arena, list->items, list->capacity * sizeof(int64_t));
@@ -152,8 +162,8 @@ static const char *quoted(struct finder *finder, struct text term)
 static struct postings read_term(struct finder *finder, struct text term)
 {
 	struct postings postings = {0};
-	postings.common =
-		read_postings(finder, quoted(finder, term), INT64_MAX, finder->room, &postings);
+	postings.common = read_postings(finder, quoted(finder, term), (struct span){0, INT64_MAX},
+	                                finder->room, &postings);
 	return postings;
 }
 
@@ -256,14 +266,32 @@ static void complete_common(struct finder *finder)
 			              arena_printf(finder->arena, "%s AND (%s)",
 			                           quoted(finder, finder->query->terms[i].text),
 			                           buf_string(&rare)),
-			              oldest_of(postings), room, postings);
+			              (struct span){0, oldest_of(postings) - 1}, room, postings);
 	}
 	finder->matches->capped &= !typed_rare;
 }
 
-/* Leaves each term the postings of the passages that are also in `kept`, which is in their order.
- */
-static void keep_only(struct finder *finder, const struct span *kept, size_t count)
+/* From the first of the spans to the last. */
+static struct span hull_of(const span_list *spans)
+{
+	return spans->len ? (struct span){spans->items[spans->len - 1].first, spans->items[0].last}
+	                  : (struct span){0};
+}
+
+static void complete_within(struct finder *finder, struct span hull)
+{
+	for (size_t i = 0; i < finder->query->count; i++) {
+		struct postings *postings = &finder->matches->postings[i];
+		if (postings->common && oldest_of(postings) > hull.first)
+			read_postings(
+				finder, quoted(finder, finder->query->terms[i].text),
+				(struct span){hull.first, MIN(hull.last, oldest_of(postings) - 1)},
+				(size_t)(hull.last - hull.first + 1), postings);
+	}
+}
+
+/* Drops at one stroke most of what a filter would refuse one by one. */
+static void keep_within(struct finder *finder, const struct span *kept, size_t count)
 {
 	for (size_t i = 0; i < finder->query->count; i++) {
 		int_list *list = &finder->matches->postings[i].list;
@@ -281,15 +309,12 @@ static void keep_only(struct finder *finder, const struct span *kept, size_t cou
 	}
 }
 
-/* Drops at one stroke most of what a filter would refuse one by one. */
-static void narrow(struct finder *finder, const struct search *search)
+static size_t count_postings(const struct finder *finder)
 {
 	size_t total = 0;
 	for (size_t i = 0; i < finder->query->count; i++)
 		total += finder->matches->postings[i].list.len;
-	span_list spans = {0};
-	if (total > FEW_POSTINGS && owner_spans(finder->arena, &finder->store->db, search, &spans))
-		keep_only(finder, spans.items, spans.len);
+	return total;
 }
 
 /* Drops the parts of an identifier that is not all there. */
@@ -312,12 +337,11 @@ static void merge_postings(struct finder *finder)
 		size_t term;
 	} cursors[QUERY_TERMS_MAX];
 	size_t count = 0;
-	size_t total = 0;
+	size_t total = count_postings(finder);
 	for (size_t i = 0; i < query->count; i++) {
 		const int_list *list = &matches->postings[i].list;
 		if (list->len)
 			cursors[count++] = (struct cursor){list->items, list->items + list->len, i};
-		total += list->len;
 	}
 	matches->list.items = arena_resize(finder->arena, NULL, total * sizeof(struct match));
 	matches->standings.items =
@@ -363,6 +387,20 @@ static bool needs_all_matches(const struct search *search, const struct query *q
 	       search->content || search->after || search->timeline || query->phrases.len;
 }
 
+static void read_terms(struct finder *finder)
+{
+	const struct query *query = finder->query;
+	struct postings *postings = finder->matches->postings;
+	for (size_t i = 0, tries = 0; i < query->count; i++) {
+		if (query->terms[i].stop)
+			continue;
+		postings[i] = read_term(finder, query->terms[i].text);
+		if (!postings[i].list.len && query->terms[i].word.len &&
+		    !(query->required & query_bit(i)) && tries++ < CORRECTIONS_MAX)
+			correct(finder, i);
+	}
+}
+
 struct matches *match_find(struct arena *arena, struct store *store, struct query *query,
                            const struct search *search)
 {
@@ -372,21 +410,26 @@ struct matches *match_find(struct arena *arena, struct store *store, struct quer
 	size_t typed = query_count_sought(query);
 	if (typed == 0 || size.passages <= 0)
 		return finder.matches;
-	finder.room = MAX(POSTINGS_MAX / typed, POSTINGS_MIN);
-	finder.exhaustive = needs_all_matches(search, query) || size.passages <= SMALL_INDEX;
-	if (finder.exhaustive)
-		finder.room = (size_t)size.passages;
-	for (size_t i = 0, tries = 0; i < query->count; i++) {
-		if (query->terms[i].stop)
-			continue;
-		finder.matches->postings[i] = read_term(&finder, query->terms[i].text);
-		if (!finder.matches->postings[i].list.len && query->terms[i].word.len &&
-		    !(query->required & query_bit(i)) && tries++ < CORRECTIONS_MAX)
-			correct(&finder, i);
-	}
+	bool small = size.passages <= SMALL_INDEX;
+	span_list spans = {0};
+	bool has_spans = !small && owner_spans(arena, &store->db, search, &spans);
+	struct span hull = hull_of(&spans);
+	bool narrow = has_spans &&
+	              (double)(hull.last - hull.first) < NARROW_SHARE * (double)size.passages;
+	finder.exhaustive = small || (!narrow && needs_all_matches(search, query));
+	finder.room = finder.exhaustive ? (size_t)size.passages
+	              : narrow          ? SAMPLE_POSTINGS
+	                                : MAX(POSTINGS_MAX / typed, POSTINGS_MIN);
+	read_terms(&finder);
 	weigh_terms(&finder, size);
-	complete_common(&finder);
-	narrow(&finder, search);
+	if (narrow)
+		complete_within(&finder, hull);
+	else
+		complete_common(&finder);
+	if (small && count_postings(&finder) > FEW_POSTINGS)
+		has_spans = owner_spans(arena, &store->db, search, &spans);
+	if (has_spans)
+		keep_within(&finder, spans.items, spans.len);
 	merge_postings(&finder);
 	return finder.matches;
 }

@@ -42,7 +42,7 @@ WHERE id BETWEEN ?1 + 1 AND ?1 + 32 AND session = ?2 ORDER BY id;
 
 -- name: spans_of_source
 SELECT first, first + count - 1 FROM documents
-WHERE (role <> 2 OR contains(source, ?1) OR contains(path, ?1)) AND first > 0;
+WHERE (role <> 2 OR contains(?1, path, source)) AND first > 0;
 
 -- name: spans_of_session
 WITH own AS (SELECT id FROM sessions WHERE name = ?1)

@@ -310,3 +310,37 @@ def test_two_servers_that_index_at_once_index_each_passage_once(world):
         server.answer(number)
     for row in range(0, 150_000, 7919):
         assert [hit["line"] for hit in world.search(f"row{row}")] == [row + 1]
+
+
+def test_a_purge_merges_an_index_of_many_megabytes(world):
+    rng = random.Random(1)
+    note(world, "bulk", " ".join(f"{rng.getrandbits(128):x}" for _ in range(80_000)))
+    note(world, "secret", "needle")
+    assert sources(world, "needle") == ["secret"]
+    world.cli("purge", "--source", "secret", "--yes")
+    assert sources(world, "needle") == []
+
+
+def test_every_run_of_words_in_a_text_is_found_as_a_phrase(world):
+    rng = random.Random(2)
+    words = ["the", "of", "readFile", "x86", "42", "naïve", "连接", "threw", "a_b_c", "C++", "log"]
+    texts = [rng.choices(words, k=12) for _ in range(20)]
+    server = world.server()
+    for number, text in enumerate(texts):
+        server.call("ctx_index", content=" ".join(text), source=f"text{number}.")
+    for number, text in enumerate(texts):
+        start = rng.randrange(9)
+        phrase = " ".join(text[start:start + rng.randint(2, 4)])
+        assert f"text{number}." in server.call("ctx_search", queries=[f'"{phrase}"'], limit=20)
+
+
+def test_a_line_that_is_the_query_beats_its_words_in_longer_lines(world):
+    note(world, "alone", "close the socket\nred green blue cyan pink grey")
+    note(world, "buried", "red green blue close the socket cyan pink grey")
+    assert sources(world, "close the socket") == ["alone", "buried"]
+
+
+def test_a_longer_form_of_a_word_decides_between_matches(world):
+    note(world, "longer", "evening campfire")
+    note(world, "other", "evening bonfire")
+    assert sources(world, "evening camp")[0] == "longer"
