@@ -42,11 +42,17 @@ bool json_scan(struct json_scan *scan, struct text text)
 	return false;
 }
 
+/* cJSON takes every control character for white space. */
+static bool is_blank(char c)
+{
+	return (unsigned char)c <= ' ';
+}
+
 static bool is_next(struct text *rest, const char *characters)
 {
-	while (rest->len && ascii_is_space(rest->data[0]))
+	while (rest->len && is_blank(rest->data[0]))
 		*rest = text_from(*rest, 1);
-	return rest->len && rest->data[0] && strchr(characters, rest->data[0]);
+	return rest->len && strchr(characters, rest->data[0]);
 }
 
 static struct text take_value(struct text *rest)
@@ -55,7 +61,8 @@ static struct text take_value(struct text *rest)
 	if (is_next(rest, "{[\""))
 		json_scan(&scan, *rest);
 	else
-		while (scan.at < rest->len && !strchr(",]} \t\r\n", rest->data[scan.at]))
+		while (scan.at < rest->len && !is_blank(rest->data[scan.at]) &&
+		       !strchr(",]}", rest->data[scan.at]))
 			scan.at++;
 	struct text value = text_slice(*rest, 0, scan.at);
 	*rest = text_from(*rest, scan.at);

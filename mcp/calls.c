@@ -25,7 +25,7 @@ static void send_progress(struct call *call, int64_t done, int64_t total, const 
 	struct arena arena = {0};
 	cJSON *notification;
 	cJSON *params = rpc_notification(&arena, "notifications/progress", &notification);
-	json_add_source(params, "progressToken", progress->token);
+	rpc_add_id(&arena, params, "progressToken", progress->token);
 	json_add_int(params, "progress", done);
 	if (total)
 		json_add_int(params, "total", total);
@@ -68,14 +68,11 @@ static void make_call(const struct server *server, struct workspace *workspace,
 	struct call call = new_call(&arena, server, workspace, json_get(params, "_meta"));
 	struct progress progress = {rpc_member(rpc_member(source, "_meta"), "progressToken"), 0,
 	                            clock_steady()};
-	const cJSON *token = json_get(call.meta, "progressToken");
 	call.args =
 		cJSON_IsNull(json_get(params, "arguments")) ? NULL : json_get(params, "arguments");
 	call.cancel = cancel;
 	call.front_end = &progress;
-	call.progress = progress.token.len && (cJSON_IsString(token) || cJSON_IsNumber(token))
-	                        ? send_progress
-	                        : NULL;
+	call.progress = rpc_is_id(progress.token) ? send_progress : NULL;
 
 	/* One server may speak for sessions of several projects, if each call names its session. */
 	struct workspace elsewhere = {0};

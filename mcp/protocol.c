@@ -188,18 +188,6 @@ static void answer(struct request *request, const char *name)
 	       arena_printf(request->arena, "unknown method \"%.60s\"", name));
 }
 
-/* cJSON takes spellings of numbers that JSON does not, and ids are sent back as they came. */
-static bool is_id(const cJSON *id, struct text source)
-{
-	struct text digits = text_from(source, text_starts_with(source, "-"));
-	if (cJSON_IsString(id))
-		return source.len;
-	for (size_t i = 0; i < digits.len; i++)
-		if (!ascii_is_digit(digits.data[i]))
-			return false;
-	return digits.len == 1 || (digits.len > 1 && digits.data[0] != '0');
-}
-
 /* Gives the response to send, if any. */
 static cJSON *handle_message(struct arena *arena, struct server *server, const cJSON *message,
                              struct text source, bool in_batch)
@@ -212,7 +200,7 @@ static cJSON *handle_message(struct arena *arena, struct server *server, const c
 	                          json_get(message, "params"),
 	                          rpc_member(source, "params"),
 	                          .in_batch = in_batch};
-	if (!id || !is_id(id, request.id))
+	if (!id || !rpc_is_id(request.id))
 		request.id.len = 0;
 	if (!json_get(message, "method") &&
 	    (json_get(message, "result") || json_get(message, "error")))

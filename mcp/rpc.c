@@ -22,15 +22,32 @@ static cJSON *new_message(struct arena *arena)
 	return message;
 }
 
-static cJSON *new_response(struct arena *arena, struct text id)
+/* cJSON takes spellings of numbers that JSON does not, and ids are sent back as they came. */
+bool rpc_is_id(struct text source)
+{
+	struct text digits = text_from(source, text_starts_with(source, "-"));
+	if (text_starts_with(source, "\""))
+		return true;
+	for (size_t i = 0; i < digits.len; i++)
+		if (!ascii_is_digit(digits.data[i]))
+			return false;
+	return digits.len == 1 || (digits.len > 1 && digits.data[0] != '0');
+}
+
+void rpc_add_id(struct arena *arena, cJSON *object, const char *key, struct text id)
 {
 	struct error ignored;
-	cJSON *response = new_message(arena);
 	/* A string is printed afresh, since its source need not be valid UTF-8. */
 	if (text_starts_with(id, "\""))
-		json_add_copy(response, "id", json_parse(arena, id, &ignored));
+		json_add_copy(object, key, json_parse(arena, id, &ignored));
 	else
-		json_add_source(response, "id", id.len ? id : TEXT("null"));
+		json_add_source(object, key, id.len ? id : TEXT("null"));
+}
+
+static cJSON *new_response(struct arena *arena, struct text id)
+{
+	cJSON *response = new_message(arena);
+	rpc_add_id(arena, response, "id", id);
 	return response;
 }
 

@@ -13,6 +13,9 @@ enum rpc_code {
 
 /* The source of a member of an object's source, or an empty text. Ids travel so, unrounded. */
 struct text rpc_member(struct text object, const char *key);
+/* Whether such a source is a string or an integer, as an id or a progress token must be. */
+bool rpc_is_id(struct text source);
+void rpc_add_id(struct arena *arena, cJSON *object, const char *key, struct text id);
 
 /* Makes a response, and gives its empty result or its error. An empty id is null. */
 cJSON *rpc_result(struct arena *arena, struct text id, cJSON **response);

@@ -162,3 +162,11 @@ def test_while_idle_it_only_waits(world):
     before = wait_for(lambda: (now := activity()) and "sleeping" in now[0] and now)
     subprocess.run(["sleep", "1.2"])
     assert activity() == before
+
+
+@pytest.mark.parametrize("line", [
+    b'{"id":\x1c"a","method":false}', b'{"i\\u0064":"a","id":[01],"method":"ping"}'])
+def test_an_id_that_only_a_lenient_parser_takes_is_answered_in_strict_json(world, line):
+    server = world.server()
+    server.write(line)
+    assert server.read()["error"]["code"] == -32600

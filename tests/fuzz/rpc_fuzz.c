@@ -1,6 +1,7 @@
 /* The MCP server on a small store. The input is lines of JSON-RPC. */
 #include "tests/fuzz/fuzz.h"
 
+#include "base/clock.h"
 #include "mcp/protocol.h"
 #include "mcp/rpc.h"
 #include "mcp/workers.h"
@@ -13,10 +14,22 @@
 
 FUZZ_JSON_LINES
 
+/* Progress is sent only once some time has passed. */
+static _Thread_local int64_t clock_lead;
+
+REPLACE(clock_steady);
+int64_t stand_in_clock_steady(void)
+{
+	return real_clock_steady() + clock_lead;
+}
+
 /* The operations that run, read or fetch something are not in this program. */
 static bool decline(struct call *call, struct error *err)
 {
-	(void)call;
+	clock_lead = SECOND_MS;
+	if (call->progress)
+		call->progress(call, 1, 2, "half way");
+	clock_lead = 0;
 	return error_set(err, "not while fuzzing");
 }
 
