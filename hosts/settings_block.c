@@ -45,7 +45,7 @@ static bool take_statement(struct text *rest, struct text *statement)
 	*rest = text_from(*rest, 1);
 	*statement = text_slice(start, 0, start.len - rest->len);
 	struct text words = text_trim(*statement);
-	return depth == 0 &&
+	return depth == 0 && !text_ends_with(*statement, "\r") &&
 	       (valued || words.len == 0 || words.data[0] == '#' || words.data[0] == '[');
 }
 
