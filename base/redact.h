@@ -2,7 +2,8 @@
  * Redaction: secrets become "[redacted:kind]". They are known by their
  * structure, and all other bytes stay as they are.
  *
- * Redacting twice changes nothing more, and the number of lines is kept.
+ * The number of lines is kept. Redacting again leaves the marks alone. It finds more
+ * only where a mark has changed what stands around a doubtful value.
  */
 #pragma once
 

@@ -257,9 +257,10 @@ static bool named_match(const struct name *rule, struct window w, const char *wo
 	enum strength strength = strength_of(rule, w, name, word);
 	if (spoken && strength < STRENGTH_KEY)
 		strength = STRENGTH_WEAK;
-	return value_match(w, value, strength, setting, secret) &&
+	return value_match(w, value, strength, setting, NULL) &&
 	       !words_occur_in("publickey public_key", name) &&
-	       !words_include(public_qualifiers, qualifier(w, name.data, word));
+	       !words_include(public_qualifiers, qualifier(w, name.data, word)) &&
+	       value_match(w, value, strength, setting, secret);
 }
 
 /* The start of a header's value, inside its quotes if it has any, or NULL. */
@@ -379,6 +380,13 @@ static struct text command_before(struct window w, const char *flag)
 	return between(at, flag);
 }
 
+/* The first test is only the quicker one. */
+static bool command_has(struct window w, const char *flag, const char *word)
+{
+	return text_contains(between(w.start, flag), word) &&
+	       text_contains(command_before(w, flag), word);
+}
+
 static bool user_flag_match(struct window w, const char *after, struct secret *secret)
 {
 	const char *user = window_skip_blanks(w, after + (window_at(w, after, 0) == '='));
@@ -386,8 +394,8 @@ static bool user_flag_match(struct window w, const char *after, struct secret *s
 	const char *colon = window_skip_word(w, user, "_-.@+/${}", REDACT_JUDGED);
 	if (window_at(w, colon, 0) != ':' || window_quote(w, colon + 1) > 1)
 		return false;
-	return value_match(w, colon + 1, STRENGTH_PASSWORD, SETTING_LITERAL, secret) &&
-	       text_contains(command_before(w, after), "curl");
+	return command_has(w, after, "curl") &&
+	       value_match(w, colon + 1, STRENGTH_PASSWORD, SETTING_LITERAL, secret);
 }
 
 static bool password_flag_match(struct window w, const char *after, struct secret *secret)
@@ -395,12 +403,11 @@ static bool password_flag_match(struct window w, const char *after, struct secre
 	if (after[-1] != 'p')
 		return false;
 	const char *value = window_skip_blanks(w, after);
-	if (!value_match(w, value, STRENGTH_PASSWORD, SETTING_LITERAL, secret))
-		return false;
-	struct text command = command_before(w, after);
-	if (value == after)
-		return text_contains(command, "mysql") || text_contains(command, "mariadb");
-	return text_ends_with(command, "sshpass -p") || text_contains(command, " login ");
+	bool known = value == after
+	                     ? command_has(w, after, "mysql") || command_has(w, after, "mariadb")
+	                     : text_ends_with(between(w.start, after), "sshpass -p") ||
+	                               command_has(w, after, " login ");
+	return known && value_match(w, value, STRENGTH_PASSWORD, SETTING_LITERAL, secret);
 }
 
 /* The kinds in our own marks are secret names too. */

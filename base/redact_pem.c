@@ -86,7 +86,7 @@ bool pem_next(struct pem *pem, struct window w, const char *at, struct secret *s
 	int lines = 0;
 	bool alone = true; /* no other word has come on this line */
 	while (at < limit && lines <= (pem->in_body ? 2 : HEADER_LINES)) {
-		if (window_has(w, at, "--end") || window_has(w, at, "--begin") ||
+		if (window_has(w, at, "--end") || window_has(w, at, "-begin ") ||
 		    window_has(w, at, REDACT_MARK))
 			return false;
 		const char *after_blanks = window_skip_blanks(w, at);

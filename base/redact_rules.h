@@ -43,11 +43,14 @@ static inline struct text window_text(struct window w, const char *at, size_t li
 	return (struct text){at, MIN((size_t)(w.end - at), limit)};
 }
 
+/* Unrolled, so that a literal set becomes a test of bits. */
 static inline bool byte_in(int c, const char *set)
 {
-	while (*set && *set != c)
-		set++;
-	return *set;
+#pragma GCC unroll 20
+	for (size_t i = 0, len = __builtin_strlen(set); i < len; i++)
+		if (set[i] == c)
+			return true;
+	return false;
 }
 
 /* redact_text.c: reading the text around an anchor. Words are given in lower case. */
@@ -57,6 +60,8 @@ bool window_has(struct window w, const char *at, const char *word);
 bool window_starts_word(struct window w, const char *at);
 /* Passes up to `limit` bytes that are letters, digits or in `extra`. */
 const char *window_skip_word(struct window w, const char *at, const char *extra, size_t limit);
+/* Passes some of the bytes that end no unquoted value, and perhaps none. */
+const char *window_skip_plain(struct window w, const char *at, size_t limit);
 /* Passes spaces, tabs and colour codes. */
 const char *window_skip_blanks(struct window w, const char *at);
 /* The length of the quotation mark here, with the backslashes that escape it, or 0. */
@@ -105,7 +110,10 @@ enum setting {
 };
 
 bool value_is_placeholder(struct text value);
-/* Finds the bounds of the value at `at`, quoted or not. False if it is no secret. */
+/*
+ * Finds the bounds of the value at `at`, quoted or not. False if it is no secret. A rule that may
+ * yet refuse it passes no `secret` at first, so that a long value is not read to its end in vain.
+ */
 bool value_match(struct window w, const char *at, enum strength strength, enum setting setting,
                  struct secret *secret);
 

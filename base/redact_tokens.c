@@ -145,8 +145,8 @@ static bool is_hex(struct text text)
 /* Documentation fills a token with x or 0, or with words such as your-key-here. */
 static bool is_filler(struct text body, struct census census)
 {
-	return (census.changes < 3 && words_occur_in("xxxxxxxx 00000000", body)) ||
-	       (census.changes == 0 && census.others >= 2);
+	return (census.changes == 0 && census.others >= 2) ||
+	       (census.changes < 3 && words_occur_in("xxxxxxxx 00000000", body));
 }
 
 static bool body_fits(const struct token *token, struct text body)
@@ -174,7 +174,7 @@ static bool jwt_match(const struct token *token, struct window w, struct secret 
 	/* Not within another's header, which would then be read again and again. */
 	for (ptrdiff_t back = -1; back > -REDACT_JUDGED; back--) {
 		int c = window_at(w, secret->start, back);
-		if (!ascii_is_alnum(c) && !byte_in(c, token->extra))
+		if (!ascii_is_alnum(c) && !byte_in(c, "_-"))
 			break;
 		if (c == 'e' && memcmp(secret->start + back, "eyJ", REDACT_ANCHOR) == 0)
 			return false;

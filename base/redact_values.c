@@ -93,33 +93,34 @@ static bool is_hash_or_uuid(struct text value)
 	return true;
 }
 
-/* The judgement of a value that is known to be text. */
-static bool is_secret(struct text value, enum strength strength, enum setting setting)
+/* Whether a secret of this strength could look so. */
+static bool suits(struct text value, struct census census, enum strength strength,
+                  enum setting setting)
 {
-	if (value.len < (strength == STRENGTH_PASSWORD ? SHORTEST_PASSWORD : SHORTEST_KEY))
-		return false;
-	struct census census = census_of(value);
 	bool random = value.len >= SHORTEST_RANDOM && census_is_random(census);
-	if (strength == STRENGTH_WEAK &&
-	    !(random && census.upper && census.lower && census.digits &&
-	      is_made_of(value, "+/=_-%") && census.others * 12 < value.len + 24 &&
-	      !is_hash_or_uuid(value)))
-		return false;
-	if (census.others == value.len || value_is_placeholder(value) || is_location(value) ||
-	    is_name(value, census, setting))
-		return false;
+	if (strength == STRENGTH_WEAK)
+		return random && census.upper && census.lower && census.digits &&
+		       census.others * 12 < value.len + 24 && is_made_of(value, "+/=_-%") &&
+		       !is_hash_or_uuid(value);
 	if (text_contains(value, " "))
 		return strength == STRENGTH_PASSWORD && !byte_in(value.data[0], " ,)+") &&
 		       !byte_in(value.data[value.len - 1], " .:") &&
 		       !words_occur_in(secret_words, value) &&
 		       (setting >= SETTING_LITERAL || !ascii_is_upper(value.data[0]) ||
 		        census.digits);
-	if (strength == STRENGTH_TOKEN)
-		return random ||
-		       (census.digits && census.upper + census.lower &&
-		        is_made_of(value, "+/=_-.%!@#~")) ||
-		       (setting >= SETTING_LITERAL && value.len >= SHORTEST_RANDOM);
-	return true;
+	return strength != STRENGTH_TOKEN || random ||
+	       (census.digits && census.upper + census.lower && is_made_of(value, "+/=_-.%!@#~")) ||
+	       (setting >= SETTING_LITERAL && value.len >= SHORTEST_RANDOM);
+}
+
+/* All of the judgement but value_is_placeholder(), which costs most and so comes last. */
+static bool could_be_secret(struct text value, enum strength strength, enum setting setting)
+{
+	if (value.len < (strength == STRENGTH_PASSWORD ? SHORTEST_PASSWORD : SHORTEST_KEY))
+		return false;
+	struct census census = census_of(value);
+	return census.others < value.len && suits(value, census, strength, setting) &&
+	       !is_location(value) && !is_name(value, census, setting);
 }
 
 static bool is_expression(struct text value)
@@ -163,7 +164,7 @@ static bool is_text(struct window w, struct text value, enum setting setting)
 static const char *bare_end(struct window w, const char *at, enum setting setting, size_t limit)
 {
 	const char *end = at + window_text(w, at, limit).len;
-	for (; at < end; at++) {
+	for (at = window_skip_plain(w, at, limit); at < end; at++) {
 		if (ascii_is_alnum(*at))
 			continue;
 		if ((unsigned char)*at <= ' ' || byte_in(*at, "\"'`\\"))
@@ -175,7 +176,7 @@ static const char *bare_end(struct window w, const char *at, enum setting settin
 		if (byte_in(*at, ",;)]}") &&
 		    (setting == SETTING_CODE || next <= ' ' || byte_in(next, ",;)]}\"'\\.")))
 			break;
-		if (window_has(w, at, "&&") || window_has(w, at, "</"))
+		if ((*at == '&' && next == '&') || (*at == '<' && next == '/'))
 			break;
 	}
 	return at;
@@ -210,10 +211,12 @@ static bool quoted_match(struct window w, struct text quote, enum strength stren
 	if (end < w.end && !window_quote(w, end) && text_contains(value, " "))
 		return false;
 	/* A private key has its own rule, which keeps the armour. */
-	if (text_starts_with(value, "-----") || !is_secret(value, strength, setting))
+	if (text_starts_with(value, "-----") || !could_be_secret(value, strength, setting) ||
+	    value_is_placeholder(value))
 		return false;
-	secret->start = start;
-	secret->end = quoted_end(w, start, quote, REDACT_AHEAD);
+	if (secret)
+		*secret = (struct secret){start, quoted_end(w, start, quote, REDACT_AHEAD),
+		                          secret->kind};
 	return true;
 }
 
@@ -228,9 +231,10 @@ bool value_match(struct window w, const char *at, enum strength strength, enum s
 
 	struct text value = {at, (size_t)(bare_end(w, at, setting, REDACT_JUDGED) - at)};
 	if (value.len < SHORTEST_PASSWORD || text_starts_with(value, "--") ||
-	    !is_text(w, value, setting) || !is_secret(value, strength, setting))
+	    !could_be_secret(value, strength, setting) || !is_text(w, value, setting) ||
+	    value_is_placeholder(value))
 		return false;
-	secret->start = at;
-	secret->end = bare_end(w, at, setting, REDACT_AHEAD);
+	if (secret)
+		*secret = (struct secret){at, bare_end(w, at, setting, REDACT_AHEAD), secret->kind};
 	return true;
 }
