@@ -121,7 +121,7 @@ static void judge_shell(struct ruling *ruling, struct text source)
 	if (script.certain)
 		return;
 	const char *doubt =
-		"The script has a syntax error or is nested too deeply: correct or simplify it.";
+		"The script has a syntax error, or is too long or nested too deeply: correct or simplify it.";
 	ruling_doubt(ruling, RULES_SHELL, source, doubt);
 	ruling_doubt(ruling, RULES_READ, source, doubt);
 }

@@ -2,7 +2,7 @@
  * The shell parser: a POSIX or bash script as a flat list of simple commands.
  *
  * Nothing is run or expanded. Time and memory are linear in the script, and
- * nesting beyond SHELL_MAX_DEPTH makes the result uncertain.
+ * passing SHELL_MAX_DEPTH or SHELL_MAX_WORDS makes the result uncertain.
  *
  * Commands are listed in the order in which they end, so a substitution comes
  * before the command that holds it. What a command starts by itself, as in
@@ -16,6 +16,8 @@
 enum {
 	SHELL_MAX_DEPTH = 32
 }; /* scripts that people write stay under ten */
+/* Some 700 KB of script, apart from heredocs. A word can cost 300 bytes and two microseconds. */
+#define SHELL_MAX_WORDS 100000
 
 struct shell_word {
 	struct text text; /* without its quoting; expansions stay as they were written */
@@ -50,9 +52,10 @@ struct shell_command {
 
 struct shell_script {
 	LIST(struct shell_command) commands;
-	bool certain;    /* parsed to the end; if not, `commands` may lack some */
-	bool compound;   /* has a subshell, group, if, loop, case, [[ ]], (( )), ! or function */
-	bool appendable; /* certain, and ` || x` after it would be on its last command's line */
+	size_t words_read; /* each nested part counts as one more */
+	bool certain;      /* parsed to the end; if not, `commands` may lack some */
+	bool compound;     /* has a subshell, group, if, loop, case, [[ ]], (( )), ! or function */
+	bool appendable;   /* certain, and ` || x` after it would be on its last command's line */
 };
 
 /* Words may point into `source`. */

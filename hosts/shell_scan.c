@@ -8,7 +8,7 @@ void shell_fail(struct shell_parser *p)
 
 bool shell_descend(struct shell_parser *p)
 {
-	if (++p->place.depth <= SHELL_MAX_DEPTH)
+	if (++p->place.depth <= SHELL_MAX_DEPTH && ++p->script->words_read <= SHELL_MAX_WORDS)
 		return true;
 	shell_fail(p);
 	return false;

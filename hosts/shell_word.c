@@ -324,7 +324,7 @@ static bool is_plain(char c)
 struct shell_word shell_read_word(struct shell_parser *p)
 {
 	size_t start = p->at;
-	if (!shell_sees_word(p))
+	if (!shell_sees_word(p) || ++p->script->words_read > SHELL_MAX_WORDS)
 		shell_fail(p);
 	while (is_plain(shell_peek(p, 0)))
 		p->at++;

@@ -67,6 +67,12 @@ def test_endless_nesting_is_uncertain(unit):
     assert not parse(unit * 50000 + "a")["certain"]
 
 
+def test_a_flood_of_words_is_uncertain_and_not_read_to_its_end():
+    assert parse("a " * 100_000)["certain"]
+    flood = parse("a;" * 1_000_000)
+    assert not flood["certain"] and len(flood["commands"]) < 100_010
+
+
 def test_rereading_cannot_grow_exponentially():
     assert not parse('eval "$(' * 30 + "a" + ')"' * 30)["certain"]
 
