@@ -2,6 +2,7 @@
 #
 # A hook exits 0 whatever happens, and nobody waits for a background program. So each report goes
 # to a file, and any such file fails the run. handle_*=2 keeps a hook from catching its own crash.
+# The one exception is a failed assertion of gumbo's, which runs in a child for that reason.
 # The compiler is clang, since gcc's UBSan ignores log_path beside ASan.
 
 SANITIZE_REPORTS = $(abspath $(BUILD))/sanitize/reports
@@ -17,6 +18,8 @@ sanitize: ## run the tests under ASan and UBSan; TESTS=tests/test_purge.py picks
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'; \
 	status=$$?; \
 	for report in "$(SANITIZE_REPORTS)"/*; do \
-		[ ! -e "$$report" ] || { echo "$$report:"; head -n 30 "$$report"; status=1; }; \
+		[ -e "$$report" ] || continue; \
+		grep -A 1 ' in __assert_fail ' "$$report" | grep -q libgumbo && continue; \
+		echo "$$report:"; head -n 30 "$$report"; status=1; \
 	done; \
 	exit $$status

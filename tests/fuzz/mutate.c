@@ -45,7 +45,8 @@ static void change(struct arena *arena, const place_list *places, unsigned *seed
 {
 	struct error ignored;
 	struct place place = places->items[pick(seed, places->len)];
-	const cJSON *other = places->items[pick(seed, places->len)].value;
+	const cJSON *other = json_add_copy(json_new_array(arena), NULL,
+	                                   places->items[pick(seed, places->len)].value);
 	const char *key = place.value->string;
 	json_own(arena, cJSON_DetachItemViaPointer(place.parent, place.value));
 	switch (pick(seed, 10)) {
