@@ -18,8 +18,7 @@ def machine() -> str:
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     compiler = subprocess.getoutput("${CC:-cc} --version")
     return (f"Measured on {os.cpu_count()} cores of {model[0]} with {memory / 2 ** 30:.0f} GB, "
-            f"{platform.freedesktop_os_release()['PRETTY_NAME']}, {compiler.splitlines()[0]}. "
-            f"The load average before the run was {os.getloadavg()[0]:.1f}.")
+            f"{platform.freedesktop_os_release()['PRETTY_NAME']}, {compiler.splitlines()[0]}.")
 
 
 def missed(sections: Sequence[Section]) -> str:
@@ -38,7 +37,7 @@ def write(path: Path, notes: Sequence[str], sections: Sequence[Section]) -> None
     before, _, rest = path.read_text().partition(BEGIN)
     image = path.with_suffix(".svg")
     image.write_text(chart.draw(sections))
-    parts = [BEGIN + "\n", " ".join(notes) + "\n",
+    parts = [BEGIN + "\n", "\n".join(notes) + "\n",
              f"![Median times beside the npm tool's, and as a project grows]({image.name})\n",
              missed(sections), *map(str, sections), END]
     path.write_text(before + "\n".join(parts) + rest.partition(END)[2])

@@ -1,5 +1,6 @@
 """Times every feature: see docs/performance.md. Each part is a module with a measure()."""
 import argparse
+import os
 import pickle
 import sys
 import time
@@ -63,41 +64,52 @@ def admit_peer(plan: Plan, folder: Path, runtimes: list[Path]) -> list[str]:
             *notes]
 
 
-def run_part(name: str, plan: Plan, saved: Path) -> bool:
+def saved(name: str, plan: Plan) -> Path:
+    return BUILD / f"bench/{name}-{plan.scale:g}.pickle"
+
+
+def run_part(name: str, plan: Plan, notes: list[str]) -> bool:
     """A part that fails does not cost the others their results."""
     start = time.monotonic()
-    saved.unlink(missing_ok=True)
+    saved(name, plan).unlink(missing_ok=True)
     try:
         section = PARTS[name](plan)
     except Exception:
         traceback.print_exc()
         return False
-    saved.write_bytes(pickle.dumps(section))
+    saved(name, plan).write_bytes(pickle.dumps((notes, section)))
     print(f"{section}\n({name}: {time.monotonic() - start:.0f} s)\n", flush=True)
     return True
+
+
+def write_page(path: Path, plan: Plan) -> None:
+    """From each part's last run, with what was noted of the conditions of those runs."""
+    notes, sections = [], []
+    for name in PARTS:
+        if saved(name, plan).exists():
+            noted, section = pickle.loads(saved(name, plan).read_bytes())
+            notes += noted
+            sections.append(section)
+        else:
+            notes.append(f"The part `{name}` was not measured.")
+    page.write(path, list(dict.fromkeys(notes)), sections)
 
 
 def main() -> None:
     args = arguments()
     plan = Plan(args.scale, args.data and args.data.resolve())
-    notes = [page.machine()]
+    notes = [page.machine(), f"A run began at a load average of {os.getloadavg()[0]:.1f}."]
     if plan.scale != 1:
         notes.append(f"This is a trial run, at a scale of {plan.scale:g}.")
-    saved = {name: BUILD / f"bench/{name}-{plan.scale:g}.pickle" for name in PARTS}
     names = args.parts or [name for name in PARTS if name != "browser" or browser.is_possible()]
     # The browser's driver comes from npm, so it goes before the network is shut off.
-    failed = [name for name in names if name == "browser" and not run_part(name, plan, saved[name])]
+    failed = [name for name in names if name == "browser" and not run_part(name, plan, notes)]
     if args.peer:
         notes += admit_peer(plan, args.peer.resolve(), [path.resolve() for path in args.runtime])
-    print(*notes, "", sep="\n", flush=True)
-    failed += [name for name in names
-               if name != "browser" and not run_part(name, plan, saved[name])]
-
-    if absent := [name for name in PARTS if not saved[name].exists()]:
-        notes.append(f"Not measured: {', '.join(absent)}.")
+    failed += [name for name in names if name != "browser" and not run_part(name, plan, notes)]
+    print(*notes, sep="\n")
     if args.page:
-        page.write(args.page, notes, [pickle.loads(saved[name].read_bytes())
-                                      for name in PARTS if name not in absent])
+        write_page(args.page, plan)
     if failed:
         sys.exit(f"failed: {', '.join(failed)}")
 
