@@ -7,6 +7,8 @@
 #include "store/index.h"
 #include "store/root.h"
 
+#include <sys/file.h>
+
 /* Its value differs for each delete, so that one erasing does not settle a later one's debt. */
 #define MARK_OWED "erasing"
 
@@ -67,9 +69,26 @@ static bool erase(struct store *store, struct error *err)
 	return db_check(db, err);
 }
 
+/* One erases at a time, or each that opened the database meanwhile would rewrite it again. */
+static bool erase_alone(struct store *store, struct error *err)
+{
+	if (!erase_is_owed(&store->db))
+		return db_check(&store->db, err);
+	struct arena arena = {0};
+	const char *path = project_file(&arena, &store->project, "journal");
+	int turn = file_make_folder(path, err) ? file_open(path, O_RDONLY, err) : -1;
+	bool ok = turn >= 0 &&
+	          (file_lock(turn, LOCK_EX, store->db.patience) ||
+	           error_of(err, ERROR_BUSY, "another program is rewriting %s", store->db.path)) &&
+	          erase(store, err);
+	file_close(&turn);
+	arena_free(&arena);
+	return ok;
+}
+
 bool erase_if_owed(struct store *store, struct error *err)
 {
 	/* Rewriting reads every page, so this is where damage shows. The debt outlasts a repair. */
-	return erase(store, err) ||
-	       (err->kind == ERROR_DAMAGED && store_repair(store, err) && erase(store, err));
+	return erase_alone(store, err) ||
+	       (err->kind == ERROR_DAMAGED && store_repair(store, err) && erase_alone(store, err));
 }

@@ -14,8 +14,8 @@ from harness import BIN, REF
 
 WRITERS = 32
 EVENTS = 500 if THOROUGH else 12
-# SQLite empties it at 4 MB unless a reader is in the way. A purge passes the database through it.
-WAL_MAX = 16 << 20
+# SQLite starts its WAL again at 4 MB, or a little later if a reader is in the way.
+WAL_MAX = 8 << 20
 
 
 def test_every_event_is_stored_once_beside_servers_purges_and_the_sweeper(world):
@@ -57,7 +57,9 @@ def test_every_event_is_stored_once_beside_servers_purges_and_the_sweeper(world)
     print(f"largest WAL: {largest} bytes")
     assert sorted(texts(world)) == sorted(
         ["first", *(f"w{w} {n}" for w in range(WRITERS) for n in range(EVENTS))])
-    assert world.errors() == "" and largest < WAL_MAX and not world.holders(DOOMED)
+    assert world.errors() == "" and not world.holders(DOOMED)
+    # A purge passes the index through it, and then the whole database.
+    assert largest < WAL_MAX + 2 * (world.store / "context.db").stat().st_size
 
 
 @pytest.mark.parametrize("kind", [scenarios.DrainFirst, scenarios.Index, scenarios.Repair,

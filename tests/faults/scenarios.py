@@ -132,7 +132,7 @@ class Capture(Scenario):
         return self.output.encode()
 
     def check(self, done):
-        complained = self.world.errors()
+        complained = self.world.errors() or done.err
         self.world.prompt("next")
         stored = self.check_kept(["make last", "next"])
         assert "next" in stored
