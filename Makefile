@@ -53,7 +53,7 @@ LINK = $(CC) $(CFLAGS) $(OUR_LDFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
 all: $(BINARIES) ## build the programs into build/bin
 
 help: ## list the targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile mk/*.mk | expand -t 14
+	@sed -n 's/^\([a-z-]*\):.*## /\1	/p' Makefile mk/*.mk | expand -t 18
 
 clean: ## remove what was built
 	rm -rf $(BUILD)

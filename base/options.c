@@ -1,5 +1,7 @@
 #include "base/options.h"
 
+#include "base/suggest.h"
+
 #include <string.h>
 
 static bool store_value(cJSON *options, const struct option_spec *spec, const char *value,
@@ -26,8 +28,12 @@ static bool take_option(cJSON *options, const struct option_spec *spec, char *co
 	const char *word = **argv + 2;
 	const char *equals = strchr(word, '=');
 	struct text name = {word, equals ? (size_t)(equals - word) : strlen(word)};
-	while (spec->name && !text_is(name, spec->name))
-		spec++;
+	struct suggestion suggestion = {.typed = name};
+	for (; spec->name && !text_is(name, spec->name); spec++)
+		suggest_consider(&suggestion, spec->name);
+	if (!spec->name && suggestion.best)
+		return error_usage(err, "unknown option --%.*s; did you mean --%s?",
+		                   TEXT_ARGS(name), suggestion.best);
 	if (!spec->name)
 		return error_usage(err, "unknown option --%.*s", TEXT_ARGS(name));
 	if (spec->type == OPTION_FLAG) {

@@ -94,6 +94,12 @@ const char *path_below(const char *folder, const char *path)
 	return path + len + (path[len] == '/');
 }
 
+const char *path_from(const char *folder, const char *path)
+{
+	const char *below = folder && folder[0] && folder[1] ? path_below(folder, path) : NULL;
+	return below && *below ? below : path;
+}
+
 const char *path_short(struct arena *arena, const char *path)
 {
 	const char *home = path_home();

@@ -21,5 +21,7 @@ const char *path_real(struct arena *arena, const char *base, const char *path);
 
 /* The part of `path` below `folder` ("" for the folder itself), or NULL if it lies elsewhere. */
 const char *path_below(const char *folder, const char *path);
+/* For lists: the part of a path below `folder`, or else all of it. `folder` may be NULL. */
+const char *path_from(const char *folder, const char *path);
 /* For messages: the path with the home folder as "~". */
 const char *path_short(struct arena *arena, const char *path);

@@ -1,9 +1,9 @@
 /* context-mode: finds the subcommand, and reports its outcome. */
+#include "base/suggest.h"
 #include "build.h"
 #include "cli/command.h"
 #include "cli/commands.h"
 #include "cli/overview.help.h"
-#include "cli/suggest.h"
 
 #include <signal.h>
 #include <stdio.h>

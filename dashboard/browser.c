@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/platform.h"
 #include "base/process.h"
 #include "dashboard/forward.html.h"
 
@@ -10,13 +11,6 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-#ifdef __APPLE__
-#define OPENER "open"
-extern char **environ;
-#else
-#define OPENER "xdg-open"
-#endif
 
 #define PLACEHOLDER "@ADDRESS@"
 
@@ -57,12 +51,12 @@ static bool start_opener(const char *path, struct error *err)
 	posix_spawnattr_init(&attributes);
 	posix_spawnattr_setsigmask(&attributes, &none);
 	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-	int failure = posix_spawnp(&child, OPENER, &actions, &attributes,
-	                           (char *const[]){OPENER, (char *)path, NULL}, environ);
+	int failure = posix_spawnp(&child, PLATFORM_OPENER, &actions, &attributes,
+	                           (char *const[]){PLATFORM_OPENER, (char *)path, NULL}, environ);
 	posix_spawnattr_destroy(&attributes);
 	posix_spawn_file_actions_destroy(&actions);
 	errno = failure;
-	return failure == 0 || error_errno(err, "cannot run " OPENER);
+	return failure == 0 || error_errno(err, "cannot run " PLATFORM_OPENER);
 }
 
 bool browser_open(struct arena *arena, const char *address, struct error *err)

@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
+#include "base/platform.h"
 #include "base/printer.h"
 #include "base/process.h"
 #include "hosts/rules_set.h"
@@ -9,12 +10,6 @@
 #include <string.h>
 
 #define NO_BREAK_SPACE "\xc2\xa0"
-
-#ifdef __APPLE__
-#define MANAGED_FOLDER "/Library/Application Support/ClaudeCode"
-#else
-#define MANAGED_FOLDER "/etc/claude-code"
-#endif
 
 static const char *const tool_names[] = {
 	[RULES_SHELL] = "Bash",
@@ -130,18 +125,18 @@ static const cJSON *read_source(struct loader *loader, struct source source, str
 static bool read_managed(struct loader *loader, struct error *err)
 {
 	struct arena *arena = loader->arena;
-	const char *drop_ins = MANAGED_FOLDER "/managed-settings.d";
+	const char *drop_ins = PLATFORM_CLAUDE_POLICIES "/managed-settings.d";
 	string_list names = {0};
 	string_list files = {0};
 	if (!file_list(arena, drop_ins, &names, err))
 		return false;
-	list_push(arena, &files, MANAGED_FOLDER "/managed-settings.json");
+	list_push(arena, &files, PLATFORM_CLAUDE_POLICIES "/managed-settings.json");
 	list_each (name, &names)
 		if (**name != '.' && text_ends_with(text_of(*name), ".json"))
 			list_push(arena, &files, path_join(arena, drop_ins, *name));
 	list_each (file, &files) {
-		const cJSON *settings =
-			read_source(loader, (struct source){*file, MANAGED_FOLDER, true}, err);
+		const cJSON *settings = read_source(
+			loader, (struct source){*file, PLATFORM_CLAUDE_POLICIES, true}, err);
 		if (!settings)
 			return false;
 		loader->only_managed_allows |=

@@ -28,8 +28,8 @@
 	F(curl_easy_getinfo)                                                                       \
 	F(curl_easy_cleanup)                                                                       \
 	F(curl_easy_strerror)                                                                      \
-	F(curl_url) F(curl_url_set) F(curl_url_get) F(curl_url_cleanup) F(curl_free)               \
-		F(curl_slist_append)
+	F(curl_url)                                                                                \
+	F(curl_url_set) F(curl_url_get) F(curl_url_cleanup) F(curl_free) F(curl_slist_append)
 LIBRARY(curl, CURL_SONAME, CURL_FUNCTIONS);
 
 /* One request. libcurl follows no redirect itself, so that each is judged like the first URL. */

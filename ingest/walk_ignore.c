@@ -17,8 +17,8 @@
 	F(git_repository_config)                                                                   \
 	F(git_config_add_file_ondisk)                                                              \
 	F(git_config_free)                                                                         \
-	F(git_repository_free) F(git_ignore_add_rule) F(git_ignore_path_is_ignored)                \
-		F(git_error_last)
+	F(git_repository_free)                                                                     \
+	F(git_ignore_add_rule) F(git_ignore_path_is_ignored) F(git_error_last)
 LIBRARY(git, GIT2_SONAME, GIT_FUNCTIONS);
 
 struct ignore {

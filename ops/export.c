@@ -11,4 +11,4 @@ static bool run(struct call *call, struct error *err)
 	return store && drain_all(store, err) && export_write(store, call->printer, err);
 }
 
-const struct op op_export = {params, run, .slow = true};
+const struct op op_export = {params, run, .slow = true, .only_reads = true};

@@ -42,11 +42,12 @@ static bool run(struct call *call, struct error *err)
 	if (!store || !log_print(store, &filter, call->printer, &count, err))
 		return false;
 	if (!json && count == 0)
-		printer_printf(call->printer, COLOUR_FAINT, "No events.\n");
+		call_print_none(call, filter.session ? "events of a session with exactly that id"
+		                                     : "events");
 	else if (!json && count == PEOPLE_LIMIT && !json_get(call->args, "limit"))
 		printer_printf(call->printer, COLOUR_FAINT, "[the newest %d; more with --limit]\n",
 		               PEOPLE_LIMIT);
 	return true;
 }
 
-const struct op op_log = {params, run, .repeatable = true};
+const struct op op_log = {params, run, .repeatable = true, .only_reads = true};

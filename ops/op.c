@@ -129,7 +129,9 @@ struct store *call_store(struct call *call, struct error *err)
 		store_close(workspace->store);
 		workspace->store = NULL;
 	}
-	if (!workspace->store)
+	if (!workspace->store && call->only_reads && !project_is_stored(&workspace->project))
+		workspace->store = store_open_blank(&workspace->project, err);
+	else if (!workspace->store)
 		workspace->store = workspace->looking
 		                           ? open_to_look(&workspace->project, err)
 		                           : store_open(&workspace->project, STORE_USE, err);
@@ -145,6 +147,16 @@ struct store *call_store(struct call *call, struct error *err)
 		call->warning = arena_printf(call->arena, "the newest events are left out: %s",
 		                             err->message);
 	return store;
+}
+
+void call_print_none(struct call *call, const char *things)
+{
+	bool advise = call->printer->style != PRINT_MODEL &&
+	              !project_is_stored(&call->workspace->project);
+	printer_printf(
+		call->printer, COLOUR_FAINT, "No %s.%s\n", things,
+		advise ? " Nothing is stored for this project yet: `context-mode import` brings in past\nsessions, and `context-mode doctor` checks that new ones are captured."
+		       : "");
 }
 
 struct session *call_session(struct call *call)
@@ -201,6 +213,7 @@ void call_note_usage(struct call *call, size_t sent)
 bool op_invoke(const struct op *op, struct call *call, struct error *err)
 {
 	call->hits.arena = call->arena;
+	call->only_reads = op->only_reads;
 	if (!op_check(op->params, call->args, err))
 		return false;
 	bool ok = op->run(call, err);

@@ -50,6 +50,7 @@ struct call {
 	struct buf hits;
 
 	int64_t started; /* by clock_steady(), for an operation whose progress is time */
+	bool only_reads;
 	struct session session;
 	enum {
 		SESSION_UNASKED,
@@ -78,6 +79,7 @@ struct op {
 	const struct param *params;
 	bool (*run)(struct call *call, struct error *err);
 	bool slow;       /* a server runs it beside its other calls */
+	bool only_reads; /* it creates no project */
 	bool repeatable; /* it may be run again after a damaged database was repaired */
 };
 
@@ -88,6 +90,8 @@ bool op_check(const struct param *params, const cJSON *args, struct error *err);
 /* The project's store, with the journal drained. If draining fails, reading goes on with a warning.
  */
 struct store *call_store(struct call *call, struct error *err);
+/* Says that there are no such things, and if the project has nothing at all, what to do. */
+void call_print_none(struct call *call, const char *things);
 /* The calling session, or NULL. */
 struct session *call_session(struct call *call);
 /* The id in this argument, with "current" resolved; NULL if it is absent. */

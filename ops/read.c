@@ -27,4 +27,4 @@ static bool run(struct call *call, struct error *err)
 	return true;
 }
 
-const struct op op_read = {params, run, .repeatable = true};
+const struct op op_read = {params, run, .repeatable = true, .only_reads = true};

@@ -22,4 +22,4 @@ static bool run(struct call *call, struct error *err)
 	return true;
 }
 
-const struct op op_resume = {params, run, .repeatable = true};
+const struct op op_resume = {params, run, .repeatable = true, .only_reads = true};

@@ -76,7 +76,7 @@ static void print_hits(struct call *call, const struct search *search, const str
 	int64_t shown = 0;
 	list_each (hit, &hits->list) {
 		size_t before = printer->out.len;
-		hits_print(printer, hit);
+		hits_print(printer, hit, call->folder);
 		if (printer->style == PRINT_MODEL && printer->out.len > reply_end) {
 			printer->out.len = before;
 			break;
@@ -96,7 +96,7 @@ static void print_hits(struct call *call, const struct search *search, const str
 		printer_printf(printer, COLOUR_FAINT, "[%s]\n", note);
 	bool cut = shown < (int64_t)hits->list.len;
 	if (hits->list.len == 0)
-		printer_printf(printer, COLOUR_FAINT, "No hits.\n");
+		call_print_none(call, "hits");
 	else if (cut || hits->more)
 		printer_printf(printer, COLOUR_FAINT, "[%smore with %soffset %" PRId64 "]\n",
 		               cut ? "cut short; " : "", printer->style == PRINT_MODEL ? "" : "--",
@@ -140,4 +140,4 @@ static bool run(struct call *call, struct error *err)
 	return true;
 }
 
-const struct op op_search = {params, run, .repeatable = true};
+const struct op op_search = {params, run, .repeatable = true, .only_reads = true};

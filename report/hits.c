@@ -1,6 +1,7 @@
 #include "report/hits.h"
 
 #include "base/clock.h"
+#include "base/path.h"
 #include "store/ref.h"
 
 #include <inttypes.h>
@@ -10,15 +11,16 @@
 static const char *const states[] = {[HIT_CHANGED] = "changed", [HIT_GONE] = "deleted"};
 
 /* The end of a path says most, and the start of anything else. */
-static const char *shorten(struct arena *arena, const char *name)
+static const char *shorten(struct arena *arena, const char *name, const char *folder)
 {
+	name = path_from(folder, name);
 	struct text text = text_of(name);
 	if (name[0] == '/' && text.len > SOURCE_SHOWN && !text_contains(text, " "))
 		text = text_of(arena_printf(arena, "…%s", text_tail(text, SOURCE_SHOWN - 4).data));
 	return printer_one_line(arena, text, SOURCE_SHOWN).data;
 }
 
-void hits_print(struct printer *printer, const struct hit *hit)
+void hits_print(struct printer *printer, const struct hit *hit, const char *folder)
 {
 	struct arena *arena = printer->out.arena;
 	struct ref_name ref = ref_name(hit->ref);
@@ -41,9 +43,9 @@ void hits_print(struct printer *printer, const struct hit *hit)
 	}
 	const char *source = hit->quotes_source ? hit->kind : hit->source;
 	printer_printf(printer, COLOUR_NOTE, "%s", ref.text);
-	printer_printf(printer, COLOUR_BOLD, " %s", shorten(arena, source));
+	printer_printf(printer, COLOUR_BOLD, " %s", shorten(arena, source, folder));
 	if (hit->path)
-		printer_printf(printer, COLOUR_NONE, " %s", shorten(arena, hit->path));
+		printer_printf(printer, COLOUR_NONE, " %s", shorten(arena, hit->path, folder));
 	printer_printf(printer, COLOUR_FAINT, " (line %" PRId64 ", %s)", hit->line,
 	               clock_age(arena, hit->time));
 	if (hit->state != HIT_CURRENT)

@@ -4,7 +4,8 @@
 #include "base/printer.h"
 #include "store/search.h"
 
-void hits_print(struct printer *printer, const struct hit *hit);
+/* In text, a path below `folder` is shown from there. */
+void hits_print(struct printer *printer, const struct hit *hit, const char *folder);
 
 #define HITS_NOTE_MAX 180
 

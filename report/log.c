@@ -82,6 +82,9 @@ static void print_line(struct arena *arena, struct db *db, struct row *row,
 	struct ref_name ref = ref_name(row_int(row, REF));
 	struct ref_name output = ref_name(row_int(row, OUTPUT));
 	struct text subject = texts_head(arena, db, row_int(row, SUBJECT), (size_t)16 * TEXT_SHOWN);
+	if (row_int(row, KIND) == EVENT_EDIT || row_int(row, KIND) == EVENT_READ)
+		subject = text_of(
+			path_from(row_string(arena, row, WORKTREE), arena_string(arena, subject)));
 	printer_printf(printer, COLOUR_NOTE, "%s", ref.text);
 	printer_printf(printer, COLOUR_FAINT, " %s ", clock_local(arena, row_int(row, TIME)));
 	printer_printf(printer, COLOUR_NONE, "%-7s %s", event_kind_name(row_int(row, KIND)),

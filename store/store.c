@@ -246,13 +246,19 @@ static bool finish_erasing(struct store *store, enum store_mode mode, struct err
 	return store->db.sqlite != NULL;
 }
 
-struct store *store_open(const struct project *project, enum store_mode mode, struct error *err)
+static struct store *new_store(const struct project *project)
 {
 	struct store *store = calloc(1, sizeof(*store));
 	if (!store)
 		error_fatal("out of memory");
 	store->project = *project;
 	store->lock = -1;
+	return store;
+}
+
+struct store *store_open(const struct project *project, enum store_mode mode, struct error *err)
+{
+	struct store *store = new_store(project);
 	store->looking = mode == STORE_LOOK;
 
 	bool ok = mode != STORE_USE || project_is_stored(project) || project_touch(project, err);
@@ -263,6 +269,19 @@ struct store *store_open(const struct project *project, enum store_mode mode, st
 	ok = ok && ((mode == STORE_LOOK ? connect(store, err) : open_for_use(store, err)) ||
 	            connect_frozen(store, err));
 	if (ok && (mode == STORE_LOOK || store->db.refusal || finish_erasing(store, mode, err)))
+		return store;
+	store_close(store);
+	return NULL;
+}
+
+struct store *store_open_blank(const struct project *project, struct error *err)
+{
+	struct store *store = new_store(project);
+	bool ok = db_open(&store->arena, "", SQLITE_OPEN_READWRITE | SQLITE_OPEN_MEMORY, &store->db,
+	                  err);
+	if (ok)
+		db_script(&store->db, (const char *)SCHEMA_SQL);
+	if (ok && db_check(&store->db, err))
 		return store;
 	store_close(store);
 	return NULL;

@@ -33,6 +33,8 @@ struct store {
 };
 
 struct store *store_open(const struct project *project, enum store_mode mode, struct error *err);
+/* An empty store in memory, for reading a project that is not stored. It is never current. */
+struct store *store_open_blank(const struct project *project, struct error *err);
 /* NULL is ignored. */
 void store_close(struct store *store);
 /* False once the file was deleted, replaced or truncated: then close it and open it again. */

@@ -89,3 +89,21 @@ def test_every_command_has_help_and_refuses_unknown_options(world):
     for command in commands:
         assert world.cli(command, "--help").out.startswith(f"Usage: context-mode {command}")
         assert "--nope" in world.cli(command, "--nope", status=2).err
+
+
+def test_reading_where_nothing_is_stored_creates_nothing_and_says_what_to_do(world):
+    for words in ["log"], ["search", "anything"]:
+        assert "context-mode import" in world.cli(*words).out
+    world.cli("show", "000000000001", status=1)
+    world.cli("resume", status=None)
+    world.cli("export")
+    assert not list(world.root.glob("projects/*"))
+
+
+def test_paths_in_the_project_are_shown_from_there(world):
+    world.edit("src/lexer.c")
+    assert " src/lexer.c\n" in world.cli("log").out
+
+
+def test_a_mistyped_option_gets_a_suggestion(world):
+    assert "did you mean --limit" in world.cli("log", "--limti", "3", status=2).err

@@ -1,4 +1,4 @@
-#include "cli/suggest.h"
+#include "base/suggest.h"
 
 /* Longer than any word of ours. */
 #define LONGEST 24

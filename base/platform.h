@@ -1,0 +1,11 @@
+/* Names and places that differ between Linux and macOS. */
+#pragma once
+
+#ifdef __APPLE__
+extern char **environ;
+#define PLATFORM_OPENER "open"
+#define PLATFORM_CLAUDE_POLICIES "/Library/Application Support/ClaudeCode"
+#else
+#define PLATFORM_OPENER "xdg-open"
+#define PLATFORM_CLAUDE_POLICIES "/etc/claude-code"
+#endif
