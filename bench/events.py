@@ -25,8 +25,9 @@ def recorded_export() -> list[dict[str, Any]]:
     bench = Workbench()
     work = [event("UserPromptSubmit", prompt=f"Port {UNIT} to C. " * 20)]
     for part in range(10):
+        output = "" if part % 5 else f"{UNIT}: a match"
         work += [edit(bench.project / f"src/{UNIT}_{part}.c"),
-                 command(f"cd src && grep -n name{part} {UNIT}.c | head", f"{UNIT}: a match")]
+                 command(f"cd src && grep -n name{part} {UNIT}.c | head", output)]
     work += [failure(f"pytest tests/test_{UNIT}.py", ERROR % "other_t"),
              event("Stop", last_assistant_message=f"{UNIT} is ported. " * 20)]
     for payload in [failure("make", ERROR % "fixed_t"), edit(bench.project / "src/types.h"),
