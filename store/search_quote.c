@@ -192,41 +192,72 @@ static size_t line_end(struct text text, size_t at)
 	return newline ? (size_t)(newline - text.data) : text.len;
 }
 
-/* Dice's coefficient of the query's terms and the words of a line, at its best. */
-static double best_line(const struct quoter *quoter, struct text text)
+struct line {
+	size_t words;
+	uint64_t terms;
+	uint64_t synonyms; /* the terms that it has a synonym of */
+	bool defines;
+};
+
+/* Takes the tokens of a line off those from `*next` on. Past the last, the line is empty. */
+static struct line take_line(const struct quoter *quoter, struct text text, size_t *next)
+{
+	const token_list *tokens = quoter->tokens;
+	struct line line = {0};
+	size_t end = *next < tokens->len ? line_end(text, tokens->items[*next].start) : 0;
+	for (; *next < tokens->len && tokens->items[*next].start <= end; ++*next) {
+		const struct token *token = &tokens->items[*next];
+		struct meaning meaning = meaning_of(quoter, token);
+		if (meaning.term)
+			line.terms |= query_bit(meaning.term - 1U);
+		else if (meaning.synonym_of)
+			line.synonyms |= query_bit(meaning.synonym_of - 1U);
+		line.words += token_takes_place(token);
+		line.defines = line.defines || passage_defines(text, token->start, token->end);
+	}
+	return line;
+}
+
+static double weight_of(const struct query *query, uint64_t terms)
+{
+	double weight = 0;
+	for (; terms; terms &= terms - 1)
+		weight += query->terms[__builtin_ctzll(terms)].weight;
+	return weight;
+}
+
+/*
+ * A line is likened to the query by Dice's coefficient. What a definition is for is said on the
+ * line before it or after it.
+ */
+static void read_lines(const struct quoter *quoter, struct text text, struct quote *quote)
 {
 	const struct query *query = quoter->query;
-	double asked = 1;
-	for (size_t i = 0; i < query->count; i++)
-		asked += query->terms[i].weight;
-	double best = 0;
-	const struct token *token = quoter->tokens->items;
-	for (const struct token *end = token + quoter->tokens->len; token < end;) {
-		size_t newline = line_end(text, token->start);
-		size_t words = 0;
-		uint64_t met = 0;
-		double shared = 0;
-		for (bool goes_on = true; goes_on;
-		     goes_on &= ++token < end && token->start < newline) {
-			struct meaning meaning = meaning_of(quoter, token);
-			size_t term = meaning.term ? meaning.term : meaning.synonym_of;
-			if (term && !(met & query_bit(term - 1))) {
-				met |= query_bit(term - 1);
-				shared += query->terms[term - 1].weight *
-				          (meaning.term ? 1 : SYNONYM_WEIGHT);
-			}
-			words += token_takes_place(token);
-		}
-		best = MAX(best, 2 * shared / (asked + (double)words));
+	double asked = weight_of(query, query_all(query)) + 1;
+	double all = match_worth(quoter->matches, query_all(query));
+	size_t next = 0;
+	struct line before = {0};
+	for (struct line line = take_line(quoter, text, &next), after; line.words;
+	     before = line, line = after) {
+		after = take_line(quoter, text, &next);
+		double shared = weight_of(query, line.terms) +
+		                SYNONYM_WEIGHT * weight_of(query, line.synonyms & ~line.terms);
+		quote->line = MAX(quote->line, 2 * shared / (asked + (double)line.words));
+		if (!line.defines)
+			continue;
+		uint64_t terms = before.terms | line.terms | after.terms;
+		uint64_t synonyms = (before.synonyms | line.synonyms | after.synonyms) & ~terms;
+		double worth = match_worth(quoter->matches, terms) +
+		               SYNONYM_WEIGHT * match_worth(quoter->matches, synonyms);
+		quote->described = MAX(quote->described, worth / all);
 	}
-	return best;
 }
 
 /* The mention after which a snippet shows most. Terms on its own line count most. */
 static size_t best_start(const struct quoter *quoter, struct text text, size_t literal)
 {
 	const struct mention *end = quoter->mentions.items + quoter->mentions.len;
-	double all = match_worth(quoter->matches, UINT64_MAX >> (64 - quoter->query->count));
+	double all = match_worth(quoter->matches, query_all(quoter->query));
 	size_t best = 0;
 	double best_worth = 0;
 	list_each (first, &quoter->mentions) {
@@ -314,7 +345,7 @@ struct quote quoter_read(struct quoter *quoter, struct text text)
 			return quote;
 	quote.has_phrases = true;
 	quote.closeness = closeness_of(quoter);
-	quote.line = best_line(quoter, text);
+	read_lines(quoter, text, &quote);
 	find_names(quoter, text, &quote);
 	list_each (mention, &quoter->mentions) {
 		quote.terms |= query_bit(mention->term);

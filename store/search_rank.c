@@ -10,7 +10,9 @@
 
 /* The best are ranked again until they are this many, or have cost this many bytes to unpack. */
 #define BEST_MAX 40
-#define BEST_BYTES ((int64_t)(8 * BLOCK_SIZE))
+#define BEST_BYTES ((int64_t)(8 * (BLOCK_SIZE + READING_COST * PASSAGE_SIZE)))
+/* Reading a byte counts as unpacking this many. */
+#define READING_COST 6
 
 /* About a quarter of a second. */
 #define PHRASE_MISSES_MAX 5000
@@ -19,6 +21,7 @@
 #define LITERAL_BONUS 0.3
 #define NAME_BONUS 0.2
 #define LINE_BONUS 0.6
+#define DESCRIBED_BONUS 0.5
 /* What a synonym scores, in units of its term's idf: mentioned, and in a defined name. */
 #define SYNONYM_SCORE 1.0
 #define DEFINED_SYNONYM_SCORE 1.5
@@ -284,6 +287,7 @@ static void score_again(struct ranking *ranking, struct contender *contender)
 	contender->score *= contender->repeated ? REPEAT_FACTOR : 1;
 	contender->score *= (1 + LITERAL_BONUS * quote->literals) *
 	                    (1 + NAME_BONUS * quote->named) * (1 + LINE_BONUS * quote->line) *
+	                    (1 + DESCRIBED_BONUS * quote->described) *
 	                    (1 + NEARNESS_BONUS * contender->document->nearness);
 }
 
@@ -318,7 +322,8 @@ static void choose_best(struct ranking *ranking)
 	for (int64_t bytes = 0;
 	     ranking->best.len < BEST_MAX && bytes < BEST_BYTES && (contender = pop(ranking));) {
 		list_push(ranking->arena, &ranking->best, contender);
-		bytes += MIN(contender->document->size, (int64_t)BLOCK_SIZE);
+		bytes += MIN(contender->document->size, (int64_t)BLOCK_SIZE) +
+		         READING_COST * contender->size;
 	}
 	meet_neighbours(ranking);
 	list_each (best, &ranking->best)
