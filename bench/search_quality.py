@@ -1,7 +1,8 @@
 """Scores search on public data, through the real executables.
 
 Usage: search_quality.py DATA, where DATA/search holds chat-*.json (LoCoMo) and code.json (CoSQA).
-The ranking's constants were chosen on the "tuning" rows alone.
+The ranking's constants were chosen on the "tuning" rows. The "held out" rows helped to decide
+which signals to keep.
 """
 import json
 import sys

@@ -51,6 +51,7 @@ struct indexer {
 	struct store *store;
 	struct walk walk;
 	struct record model; /* what all its items have in common */
+	struct arena known_arena;
 	known_list known;
 	LIST(struct entry) entries;
 	size_t stored; /* the entries after these are the batch */
@@ -98,9 +99,8 @@ static bool plan_walk(struct call *call, struct walk *walk, struct error *err)
 	       index_load_rules(call, &walk->rules, err);
 }
 
-static known_list load_known(struct indexer *indexer)
+static known_list load_known(struct arena *arena, struct indexer *indexer)
 {
-	struct arena *arena = indexer->call->arena;
 	struct db *db = &indexer->store->db;
 	const struct item *model = &indexer->model.item;
 	bool anywhere = indexer->walk.follows_links || text_is(model->path, "/");
@@ -194,7 +194,9 @@ static size_t plan_group(struct indexer *indexer, size_t next, struct group *gro
 	for (; next < indexer->walk.files.len &&
 	       (file = group_add(group, &indexer->walk.files.items[next]));
 	     next++) {
-		file->name = arena_text(arena, record_source(arena, text_of(file->found->path)));
+		file->name = record_source(arena, text_of(file->found->path));
+		if (!text_is(file->name, file->found->path))
+			file->name = arena_text(arena, file->name);
 		const struct known_file *known = find_known(indexer, file->name);
 		if (known)
 			file->old = stored_body(&indexer->store->db, known->text);
@@ -268,13 +270,14 @@ static bool take_files(struct indexer *indexer, struct error *err)
 static bool remove_stale(struct indexer *indexer, struct error *err)
 {
 	struct db *db = &indexer->store->db;
+	struct arena arena = {0};
 	string_list found = {0};
 	list_each (entry, &indexer->entries)
-		list_push(indexer->call->arena, &found, entry->item.path.data);
+		list_push(&arena, &found, entry->item.path.data);
 	if (found.len)
 		qsort(found.items, found.len, sizeof(*found.items), compare_paths);
 	db_begin(db, DB_WRITE);
-	known_list known = load_known(indexer);
+	known_list known = load_known(&arena, indexer);
 	list_each (file, &known) {
 		bool twice = file > known.items && compare_paths(file, file - 1) == 0;
 		bool kept = found.len && bsearch(file, found.items, found.len, sizeof(*found.items),
@@ -286,6 +289,7 @@ static bool remove_stale(struct indexer *indexer, struct error *err)
 			db_run(db, SQL_REMOVE_ITEM, DB_ARGS(db_int(file->ref)));
 		indexer->removed += stale;
 	}
+	arena_free(&arena);
 	return insert_commit(indexer->store, err);
 }
 
@@ -378,10 +382,11 @@ bool index_files(struct call *call, struct error *err)
 	struct text label = json_text(call->args, "source");
 	indexer.model =
 		index_new_item(call, ITEM_FILE, label.len ? label : text_of(walk->top), walk->top);
-	indexer.known = load_known(&indexer);
+	indexer.known = load_known(&indexer.known_arena, &indexer);
 	bool ok = db_check(&indexer.store->db, err) && take_files(&indexer, err) &&
 	          (walk->stopped || remove_stale(&indexer, err));
 	arena_free(&indexer.batch);
+	arena_free(&indexer.known_arena);
 	if (ok) {
 		index_settle(call, indexer.store, indexer.read / READING_SPEED);
 		print_result(&indexer);

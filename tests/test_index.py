@@ -278,3 +278,22 @@ def test_random_tag_soup_keeps_its_words(world):
     for record in records:
         text = world.show(record["ref"])
         assert all(f"w{i}w" in text for i in range(60))
+
+
+def slow_to_index(world):
+    """Every word is new, so indexing it takes several turns."""
+    words = random.Random(1).randbytes(5_000_000).hex(" ", 4)
+    write(world.project, {"big.txt": f"{words}\nthe last walrus\n"})
+
+
+def test_a_search_finishes_the_indexing_that_was_cancelled_half_way(world):
+    slow_to_index(world)
+    server = world.server()
+    number = server.ask("tools/call", name="ctx_index", arguments={"path": "big.txt"},
+                        _meta={"progressToken": "t"})
+    while (progress := server.read()["params"])["message"] != "indexing":
+        continue
+    assert 0 < progress["progress"] < progress["total"]
+    server.write({"jsonrpc": "2.0", "method": "notifications/cancelled",
+                  "params": {"requestId": number}})
+    assert "the last walrus" in server.call("ctx_search", queries=["walrus"])
