@@ -219,8 +219,9 @@ bool op_invoke(const struct op *op, struct call *call, struct error *err)
 	bool ok = op->run(call, err);
 	struct workspace *workspace = call->workspace;
 	if (!ok && err->kind == ERROR_DAMAGED && workspace->store && !workspace->looking) {
-		struct error failure;
-		if (store_repair(workspace->store, &failure) && op->repeatable) {
+		if (!store_repair(workspace->store, err)) {
+			error_prepend(err, "the database is damaged, and could not be repaired");
+		} else if (op->repeatable) {
 			call->printer->out.len = 0;
 			ok = op->run(call, err);
 			call->warning =
