@@ -53,8 +53,7 @@ static inline uint64_t query_bit(size_t term)
 	return UINT64_C(1) << term;
 }
 
-/* For a query that has a term. */
 static inline uint64_t query_all(const struct query *query)
 {
-	return UINT64_MAX >> (QUERY_TERMS_MAX - query->count);
+	return query->count < QUERY_TERMS_MAX ? query_bit(query->count) - 1 : UINT64_MAX;
 }
