@@ -155,8 +155,11 @@ struct text json_blank_extras(struct arena *arena, struct text text)
 			at += MAX(comment, 1);
 			continue;
 		}
-		if (c == '/')
-			break; /* an unclosed comment, which the parser reports */
+		if (c == '/' || (unsigned char)c < ' ') {
+			/* An unclosed comment, or what only cJSON takes for white space. */
+			copy[at] = '/';
+			break; /* the parser reports it */
+		}
 		if (comma && (c == '}' || c == ']'))
 			*comma = ' ';
 		comma = c == ',' && last != '[' && last != '{' ? copy + at : NULL;
