@@ -12,6 +12,6 @@
 
 struct matcher *matcher_new(struct arena *arena, const text_list *queries);
 /* Has the form that body_watch() takes. */
-void matcher_feed(void *matcher, struct text piece);
+void matcher_feed(void *object, struct text piece);
 /* After the last piece: adds at most `budget` bytes of passages, with line numbers. */
 void matcher_write(struct matcher *matcher, size_t budget, struct buf *out);
