@@ -5,8 +5,9 @@ from mock_model import Say
 DONE = Say("Done.")
 GUIDANCE = (TOP / "hooks/guidance.txt").read_text().strip()
 
-# The error is in the command's output alone, so that nothing else can supply it.
-BUILD_SCRIPT = "echo 'parser.c:12: error: unknown type quokka_t' >&2\nexit 2\n"
+# The error is in the command's output alone, so that nothing else can supply it. On a busy machine
+# Qwen Code loses the output of a command that exits at once.
+BUILD_SCRIPT = "echo 'parser.c:12: error: unknown type quokka_t' >&2\nsleep 1\nexit 2\n"
 ERROR = "unknown type quokka_t"
 
 MAKEFILE = """test:
