@@ -41,6 +41,6 @@ def test_stacks_have_canaries_and_library_calls_check_sizes(program):
 def test_no_stack_frame_can_jump_the_guard_page(program):
     code = output_of("objdump", "-d", "--no-show-raw-insn", program)
     # Hooks have the system's zstd built in, compiled with the system's flags like its shared form.
-    code = re.sub(r"<(ZSTD|HUF|FSE|HIST)_[^>]*>:\n.*?\n\n", "", code, flags=re.S)
+    code = re.sub(r"<(ZSTD|HUF|FSE|HIST)(v\d+)?_[^>]*>:\n.*?\n\n", "", code, flags=re.S)
     steps = [int(size, 16) for size in re.findall(r"sub +\$0x([0-9a-f]{1,8}),%rsp", code)]
     assert steps and max(steps) <= 4096
