@@ -197,3 +197,17 @@ def test_bulk_that_cannot_be_folded_gets_guidance_first_and_then_every_nth_time(
     replies = [world.command("make | cat", LOG, 2, env=env) for _ in range(12)]
     assert [number for number, reply in enumerate(replies) if reply] == expected
     assert "ctx_execute" in replies[0]["additionalContext"]
+
+
+def test_a_subagent_is_started_with_its_prompt_unchanged_and_keeps_its_tools(world):
+    assert world.hook("PreToolUse", tool_name="Agent", tool_input={"prompt": "look"}) is None
+    for name in "Read", "WebFetch", "Grep":
+        assert world.hook("PreToolUse", tool_name=name, tool_input={}, agent_id="a") is None
+
+
+def test_a_digest_s_own_command_gives_the_text_with_no_server_a_day_after_the_session(world):
+    digest = shown(world.command("make", LOG, agent_id="a"))
+    world.end()
+    world.settle()
+    world.sweep(days=1)
+    assert world.cli(*digest.split("`")[1].split()[1:]).out == LOG
