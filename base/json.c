@@ -90,6 +90,12 @@ cJSON *json_add_object(cJSON *parent, const char *key)
 	return add(parent, key, cJSON_CreateObject());
 }
 
+cJSON *json_ensure_object(cJSON *parent, const char *key)
+{
+	cJSON *found = cJSON_GetObjectItemCaseSensitive(parent, key);
+	return cJSON_IsObject(found) ? found : json_add_object(parent, key);
+}
+
 cJSON *json_add_array(cJSON *parent, const char *key)
 {
 	return add(parent, key, cJSON_CreateArray());

@@ -60,6 +60,8 @@ cJSON *json_own(struct arena *arena, cJSON *tree);
 cJSON *json_new_object(struct arena *arena);
 cJSON *json_new_array(struct arena *arena);
 cJSON *json_add_object(cJSON *parent, const char *key);
+/* The member of that key if it is an object, and otherwise a new one in its place. */
+cJSON *json_ensure_object(cJSON *parent, const char *key);
 cJSON *json_add_array(cJSON *parent, const char *key);
 void json_add_text(cJSON *parent, const char *key, struct text text);
 /* NULL adds null. */

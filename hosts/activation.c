@@ -37,12 +37,6 @@ struct plan {
 	LIST(struct step) steps;
 };
 
-static cJSON *section(cJSON *parent, const char *key)
-{
-	cJSON *found = cJSON_GetObjectItemCaseSensitive(parent, key);
-	return cJSON_IsObject(found) ? found : json_add_object(parent, key);
-}
-
 static bool was_made(const struct plan *plan, const char *path)
 {
 	return json_is_true(json_get(plan->receipt, "made"), path);
@@ -62,7 +56,7 @@ static bool plan_own_file(const struct plan *plan, struct step *step, struct err
 static bool plan_entries(const struct plan *plan, struct step *step, struct error *err)
 {
 	struct activation_file *file = step->file;
-	cJSON *undo = section(section(plan->receipt, "undo"), file->path);
+	cJSON *undo = json_ensure_object(json_ensure_object(plan->receipt, "undo"), file->path);
 	struct settings_edit edit;
 	if (!settings_edit_open(&edit, plan->activation->arena, step->before.text, err))
 		return false;
@@ -92,7 +86,7 @@ static bool check_writable(struct plan *plan, const char *path, struct error *er
 	struct stat status;
 	const char *at = path;
 	for (; lstat(at, &status) != 0 && strcmp(at, "/") != 0; at = path_parent(arena, at))
-		json_add_bool(section(plan->receipt, "made"), at, true);
+		json_add_bool(json_ensure_object(plan->receipt, "made"), at, true);
 	/* A link that leads nowhere fails here too. */
 	if (access(at, W_OK) != 0)
 		return error_errno(err, "cannot write %s", at);

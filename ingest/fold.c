@@ -89,9 +89,7 @@ bool fold_note(struct session *session, struct text kind, int64_t ref, int64_t s
 {
 	if (!session_lock(session, err))
 		return false;
-	cJSON *folds = cJSON_GetObjectItemCaseSensitive(session->state, FOLDS);
-	if (!cJSON_IsObject(folds))
-		folds = json_add_object(session->state, FOLDS);
+	cJSON *folds = json_ensure_object(session->state, FOLDS);
 	struct ref_name name = ref_name(ref);
 	struct ref_name hashed_kind = ref_name(ref_derive(&kind, 1));
 	cJSON *fold = json_add_object(folds, name.text);

@@ -152,18 +152,14 @@ static bool change_end(struct change *change, bool write, struct error *err)
 	return ok;
 }
 
-static cJSON *section(cJSON *parent, const char *name)
-{
-	cJSON *child = cJSON_GetObjectItemCaseSensitive(parent, name);
-	return cJSON_IsObject(child) ? child : json_add_object(parent, name);
-}
-
 bool settings_store(const char *root, const char *key, const struct setting *setting,
                     const cJSON *value, struct error *err)
 {
 	struct change change;
 	if (change_begin(&change, root, err)) {
-		cJSON *place = key ? section(section(change.file, "projects"), key) : change.file;
+		cJSON *place =
+			key ? json_ensure_object(json_ensure_object(change.file, "projects"), key)
+			    : change.file;
 		cJSON_DeleteItemFromObject(place, setting->name);
 		if (value)
 			json_add_copy(place, setting->name, value);
@@ -179,8 +175,8 @@ bool settings_move(const char *root, const char *old_key, const char *new_key, s
 	                           : NULL;
 	bool found = cJSON_IsObject(old);
 	if (found) {
-		cJSON *projects = section(change.file, "projects");
-		cJSON *new = section(projects, new_key);
+		cJSON *projects = json_ensure_object(change.file, "projects");
+		cJSON *new = json_ensure_object(projects, new_key);
 		const cJSON *value;
 		cJSON_ArrayForEach (value, old)
 			if (!json_get(new, value->string))
