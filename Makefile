@@ -9,13 +9,14 @@ VERSION := $(shell cat VERSION)
 MAKEFLAGS += --no-builtin-rules
 
 # Each layer may use those before it: see docs/architecture.md.
-LAYERS := base store hosts ingest retention report ops hooks mcp dashboard cli
+LAYERS := base store shell rules hosts digest ingest retention report ops hooks mcp dashboard cli
 PROGRAMS := context-mode ctx-capture ctx-guard ctx-brief ctx-sweep
 MAINS := cli/main.c hooks/capture.c hooks/guard.c hooks/brief.c retention/main.c
 
-SOURCES := $(wildcard $(LAYERS:%=%/*.c) $(LAYERS:%=%/*/*.c))
-HEADERS := $(wildcard $(LAYERS:%=%/*.h) $(LAYERS:%=%/*/*.h))
-EMBEDDED := $(filter-out %.c %.h,$(wildcard $(LAYERS:%=%/*.*) $(LAYERS:%=%/*/*.*)))
+FILES := $(sort $(shell find $(LAYERS) -name '[a-z]*.*[a-z]'))
+SOURCES := $(filter %.c,$(FILES))
+HEADERS := $(filter %.h,$(FILES))
+EMBEDDED := $(filter-out %.c %.h,$(FILES))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o)
 GENERATED := $(EMBEDDED:%=$(BUILD)/gen/%.h) $(BUILD)/gen/build.h $(BUILD)/gen/cli/commands.h \
 	$(BUILD)/gen/hosts/list.h $(BUILD)/gen/origin.h
@@ -41,9 +42,12 @@ HOOK_LIBS ?= $(wildcard $(shell $(CC) -print-file-name=libzstd.a))
 $(BUILD)/bin/ctx-capture $(BUILD)/bin/ctx-guard: LIBS = $(or $(HOOK_LIBS),$(shell $(PKG_CONFIG) --libs libzstd)) \
 	$(shell $(PKG_CONFIG) --libs libcjson)
 ifeq ($(shell uname),Darwin)
-# Snowball has no pkg-config file.
-PACKAGE_CFLAGS += -isystem $(shell brew --prefix)/include
-OUR_LDFLAGS := -L$(shell brew --prefix)/lib -pthread -Wl,-dead_strip -Wl,-dead_strip_dylibs
+# Homebrew keeps its SQLite apart, and the system's is built with other options. Snowball has no
+# pkg-config file, and iconv is no part of the C library.
+BREW := $(shell brew --prefix sqlite) $(shell brew --prefix)
+PACKAGE_CFLAGS := $(BREW:%=-isystem %/include) $(PACKAGE_CFLAGS)
+OUR_LDFLAGS := $(BREW:%=-L%/lib) -pthread -Wl,-dead_strip -Wl,-dead_strip_dylibs
+LIBS += -liconv
 else
 OUR_LDFLAGS := -pthread -pie -Wl,--gc-sections,--as-needed,-z,relro,-z,now,-z,noexecstack
 endif

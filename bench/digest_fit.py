@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fits the weights in ingest/digest_weights.h to the development logs. Needs numpy and scipy.
+"""Fits the weights in digest/weights.h to the development logs. Needs numpy and scipy.
 
 A log's lines compete in a softmax, which should fall evenly on the labelled ones. Each weight is
 pulled towards its guess, as a few dozen repositories cannot settle it alone.
@@ -16,7 +16,7 @@ from scipy.optimize import minimize
 
 from digest_quality import TOP, Case, cases, is_held_out, repository
 
-WEIGHTS = TOP / "ingest/digest_weights.h"
+WEIGHTS = TOP / "digest/weights.h"
 ROW = re.compile(r"^FEATURE\((\w+), (\S+), \S+\)", re.M)
 PULL = 0.3  # chosen by cross-validation over repositories
 

@@ -1,7 +1,7 @@
 #include "base/file.h"
-#include "base/redact.h"
+#include "base/redact/redact.h"
 #include "cli/command.h"
-#include "ingest/digest.h"
+#include "digest/digest.h"
 
 #include <unistd.h>
 

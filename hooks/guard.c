@@ -1,8 +1,8 @@
 /* ctx-guard: runs before a tool. */
 #include "hooks/hook.h"
 
-#include "hosts/rules.h"
 #include "ingest/fold.h"
+#include "rules/rules.h"
 
 /* The user's deny rules hold wherever capture is on or off, and whether the store works or not. */
 static bool enforce_rules(struct hook *hook, const char *worktree, struct error *err)

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "hosts/rival.h"
-#include "hosts/shell.h"
+#include "shell/shell.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -3,8 +3,8 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "ingest/output.h"
-#include "ingest/programs.h"
 #include "ingest/prompt.h"
+#include "shell/programs.h"
 #include "store/ref.h"
 
 struct record event_begin(const struct project *project, const struct session *session)

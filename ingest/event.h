@@ -1,8 +1,8 @@
 /* From a host's moment to a record. */
 #pragma once
 
+#include "digest/digest.h"
 #include "hosts/moment.h"
-#include "ingest/digest.h"
 #include "store/record.h"
 #include "store/session.h"
 

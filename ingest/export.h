@@ -1,4 +1,4 @@
-/* Export: a project as JSON Lines. docs/import.md specifies the format; import_export.h reads it.
+/* Export: a project as JSON Lines. docs/import.md specifies the format; import/export.h reads it.
  */
 #pragma once
 

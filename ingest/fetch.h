@@ -1,8 +1,8 @@
 /* Fetching a URL, under the address rules and within limits. Threads may fetch at once. */
 #pragma once
 
-#include "hosts/rules.h"
 #include "ingest/address.h"
+#include "rules/rules.h"
 
 struct fetch {
 	const char *url;

@@ -1,6 +1,6 @@
 #include "ingest/fold.h"
 
-#include "ingest/programs.h"
+#include "shell/programs.h"
 #include "store/ref.h"
 
 #include <fnmatch.h>

@@ -1,7 +1,7 @@
 /* A tool's or command's output, on its way into a record and a digest at once. */
 #pragma once
 
-#include "ingest/digest.h"
+#include "digest/digest.h"
 #include "store/record.h"
 
 struct output {

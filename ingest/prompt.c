@@ -1,6 +1,6 @@
 #include "ingest/prompt.h"
 
-#include "ingest/programs.h"
+#include "shell/programs.h"
 
 #include <stdio.h>
 

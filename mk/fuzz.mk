@@ -55,17 +55,17 @@ $(FUZZERS:=.seeds): $(FUZZER).seeds: tests/fuzz/seeds/%.txt
 		{ printf "%s%s", gap, $$0 >(to n); gap = "\n" }' n=0 $<
 
 # A harness's dictionary is the short strings in the code that it tests.
-WORDS_digest := ingest/digest*.c ingest/error_key.c
-WORDS_html := ingest/html*.c ingest/document*.c
-WORDS_import := ingest/export.c ingest/import_export.c store/record.c report/work*.c
+WORDS_digest := digest/*.c ingest/error_key.c
+WORDS_html := ingest/document/*.c
+WORDS_import := ingest/export.c ingest/import/export.c store/record.c report/work*.c
 WORDS_journal := store/journal.c
 WORDS_payload := $(filter-out %/activation.c %/transcripts.c,$(wildcard hosts/*/*.c)) \
 	hosts/claude_shape.c hosts/moment.c hosts/shim.c ingest/prompt.c
-WORDS_query := store/passages.c store/query.c store/tokenizer*.c
-WORDS_redact := base/redact*.c
+WORDS_query := store/index/passages.c store/search/query.c store/index/tokenizer*.c
+WORDS_redact := base/redact/*.c
 WORDS_rpc := mcp/*.c mcp/tools.json
 WORDS_settings := hosts/settings*.c tests/fuzz/settings_fuzz.c
-WORDS_shell := hosts/shell*.c hosts/rules*.c ingest/check.c ingest/programs.c ingest/shell_edits.c
+WORDS_shell := shell/*.c rules/*.c
 WORDS_transcript := hosts/*/transcripts.c $(WORDS_payload)
 
 $(FUZZERS:=.dict): $(FUZZER).dict: tests/fuzz/seeds/%.txt $(SOURCES)

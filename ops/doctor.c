@@ -1,6 +1,6 @@
 #include "ops/op.h"
 
-#include "report/doctor.h"
+#include "report/doctor/doctor.h"
 
 static const struct param no_params[] = {{0}};
 static const struct param command_params[] = {

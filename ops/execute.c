@@ -7,8 +7,8 @@
 #include "base/units.h"
 #include "hosts/restraint.h"
 #include "ingest/event.h"
-#include "ingest/languages.h"
-#include "ingest/matcher.h"
+#include "ingest/run/languages.h"
+#include "ingest/run/matcher.h"
 #include "store/settings.h"
 
 #include <string.h>

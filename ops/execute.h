@@ -1,9 +1,9 @@
 /* What the operations that run code have in common, and running a program for the command line. */
 #pragma once
 
-#include "hosts/rules.h"
-#include "ingest/run.h"
+#include "ingest/run/run.h"
 #include "ops/op.h"
+#include "rules/rules.h"
 
 /*
  * Starts a run from a call's folder, limits and queries, and gives the rules that it must pass.

@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/units.h"
-#include "ingest/languages.h"
+#include "ingest/run/languages.h"
 #include "ops/execute.h"
 
 #include <pthread.h>

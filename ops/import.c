@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/units.h"
-#include "ingest/import.h"
+#include "ingest/import/import.h"
 
 static const struct param params[] = {
 	{"paths", PARAM_TEXTS, false, NULL},

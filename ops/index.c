@@ -2,9 +2,9 @@
 
 #include "base/file.h"
 #include "base/units.h"
-#include "ingest/document.h"
+#include "ingest/document/document.h"
 #include "ingest/event.h"
-#include "store/index.h"
+#include "store/index/index.h"
 #include "store/journal.h"
 #include "store/ref.h"
 #include "store/settings.h"

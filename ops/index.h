@@ -1,8 +1,8 @@
 /* What the operations that index content, files and pages share. */
 #pragma once
 
-#include "hosts/rules.h"
 #include "ops/op.h"
+#include "rules/rules.h"
 #include "store/record.h"
 
 /* Fails where capture is off. */

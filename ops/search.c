@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "report/hits.h"
 #include "report/readback.h"
-#include "store/index.h"
+#include "store/index/index.h"
 
 #include <inttypes.h>
 

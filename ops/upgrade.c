@@ -1,7 +1,7 @@
 #include "ops/op.h"
 
-#include "hosts/shell.h"
 #include "hosts/upgrade.h"
+#include "shell/shell.h"
 
 static const struct param params[] = {{0}};
 

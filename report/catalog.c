@@ -1,7 +1,7 @@
 #include "report/catalog.h"
 
 #include "base/clock.h"
-#include "ingest/digest.h"
+#include "digest/digest.h"
 #include "ingest/export.h"
 #include "report/catalog.sql.h"
 #include "report/talk.h"

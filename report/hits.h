@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/printer.h"
-#include "store/search.h"
+#include "store/search/search.h"
 
 /* In text, a path below `folder` is shown from there. */
 void hits_print(struct printer *printer, const struct hit *hit, const char *folder);

@@ -1,7 +1,7 @@
 #include "report/quote.h"
 
-#include "ingest/digest_clean.h"
-#include "ingest/digest_signs.h"
+#include "digest/clean.h"
+#include "digest/signs.h"
 #include "ingest/error_key.h"
 
 #define GAP " […] "

@@ -6,8 +6,8 @@
  */
 #pragma once
 
-#include "ingest/check.h"
-#include "ingest/shell_edits.h"
+#include "shell/check.h"
+#include "shell/edits.h"
 #include "store/db.h"
 
 enum outcome {

@@ -1,9 +1,9 @@
 /* Whether checks passed, and so which failures are still open. */
 #include "report/work.h"
 
-#include "ingest/digest.h"
-#include "ingest/digest_clean.h"
-#include "ingest/digest_signs.h"
+#include "digest/clean.h"
+#include "digest/digest.h"
+#include "digest/signs.h"
 #include "report/work_outcomes.sql.h"
 #include "store/record.h"
 #include "store/texts.h"

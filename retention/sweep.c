@@ -6,7 +6,7 @@
 #include "retention/sweep.sql.h"
 #include "store/drain.h"
 #include "store/erase.h"
-#include "store/index.h"
+#include "store/index/index.h"
 #include "store/root.h"
 #include "store/session.h"
 #include "store/settings.h"

@@ -2,7 +2,7 @@
 #include "store/body.h"
 
 #include "base/file.h"
-#include "base/redact.h"
+#include "base/redact/redact.h"
 #include "store/journal.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "store/drain.h"
 #include "store/erase.sql.h"
-#include "store/index.h"
+#include "store/index/index.h"
 #include "store/root.h"
 
 #include <sys/file.h>

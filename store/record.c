@@ -1,6 +1,6 @@
 #include "store/record.h"
 
-#include "base/redact.h"
+#include "base/redact/redact.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "base/redact.h"
+#include "base/redact/redact.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "store/texts.h"
 
 #include "base/file.h"
-#include "store/index.h"
+#include "store/index/index.h"
 #include "store/journal.h"
 #include "store/texts.sql.h"
 

@@ -1,7 +1,7 @@
 /* Prints the parse of each script on standard input. Both are JSON, one a line. */
 #include "base/file.h"
 #include "base/json.h"
-#include "hosts/shell.h"
+#include "shell/shell.h"
 
 #include <unistd.h>
 

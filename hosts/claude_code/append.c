@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
-#include "hosts/rules.h"
+#include "rules/rules.h"
 #include "store/record.h"
 
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "hosts/opencode/needs.h"
 
 #include "base/path.h"
-#include "hosts/shell.h"
+#include "shell/shell.h"
 
 static void add(cJSON *needs, const char *permission, struct text subject)
 {

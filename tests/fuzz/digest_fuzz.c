@@ -1,7 +1,7 @@
 /* Digests. The input is a command's output. */
 #include "tests/fuzz/fuzz.h"
 
-#include "ingest/digest.h"
+#include "digest/digest.h"
 #include "ingest/error_key.h"
 
 /* Room for the first line. */

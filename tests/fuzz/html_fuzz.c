@@ -6,9 +6,9 @@
  */
 #include "tests/fuzz/fuzz.h"
 
-#include "ingest/document.h"
-#include "ingest/html.h"
-#include "ingest/html_parse.h"
+#include "ingest/document/document.h"
+#include "ingest/document/html.h"
+#include "ingest/document/html_parse.h"
 
 #include <setjmp.h>
 

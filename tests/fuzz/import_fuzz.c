@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "ingest/export.h"
-#include "ingest/import.h"
+#include "ingest/import/import.h"
 #include "ops/op.h"
 
 FUZZ_JSON_LINES

@@ -5,7 +5,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "base/file.h"
-#include "base/redact.h"
+#include "base/redact/redact.h"
 #include "store/journal.h"
 
 static struct record sample(struct arena *arena, struct text text)

@@ -1,6 +1,6 @@
 #include "tests/fuzz/moments.h"
 
-#include "base/redact.h"
+#include "base/redact/redact.h"
 #include "ingest/event.h"
 #include "ingest/prompt.h"
 #include "tests/fuzz/fuzz.h"

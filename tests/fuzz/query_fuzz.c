@@ -6,10 +6,10 @@
 
 #include "ingest/event.h"
 #include "store/drain.h"
-#include "store/index.h"
-#include "store/passages.h"
-#include "store/search.h"
-#include "store/tokenizer.h"
+#include "store/index/index.h"
+#include "store/index/passages.h"
+#include "store/index/tokenizer.h"
+#include "store/search/search.h"
 
 static uint64_t hash_tokens(struct tokenizer *tokenizer, struct text text)
 {

@@ -1,7 +1,7 @@
 /* Redaction. The input is a text. */
 #include "tests/fuzz/fuzz.h"
 
-#include "base/redact.h"
+#include "base/redact/redact.h"
 
 #include <string.h>
 

@@ -6,10 +6,10 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "hosts/rules.h"
-#include "ingest/check.h"
-#include "ingest/programs.h"
-#include "ingest/shell_edits.h"
+#include "rules/rules.h"
+#include "shell/check.h"
+#include "shell/edits.h"
+#include "shell/programs.h"
 
 static const char *const fixed_rules[] = {"Bash(sudo:*)", "Bash(git push * --force)", "Read(.env)",
                                           "Read(~/.ssh/**)", "WebFetch(domain:*.example.com)"};

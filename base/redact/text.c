@@ -1,0 +1,245 @@
+/* Reading the text around an anchor. */
+#include "base/redact/rules.h"
+
+#include <string.h>
+
+enum {
+	COLOUR_LIMIT = 24, /* the parameters of a 24-bit colour */
+	BLANK_LIMIT = 64,  /* columns of aligned assignments */
+	ESCAPE_LIMIT = 8,  /* backslashes: JSON in JSON in JSON has seven */
+	LONGEST_WORD = 24, /* in any list */
+	LANES = 16,        /* bytes that every processor of ours compares at once */
+	CENSUS_PART = 240, /* so that its counts fit a byte */
+};
+
+bool window_has(struct window w, const char *at, const char *word)
+{
+	for (; *word; word++, at++)
+		if (at >= w.end || ascii_lower(*at) != *word)
+			return false;
+	return true;
+}
+
+static bool is_colour_parameter(int c)
+{
+	return ascii_is_digit(c) || c == ';';
+}
+
+static bool follows_colour(struct window w, const char *at)
+{
+	if (!byte_in(window_at(w, at, -1), "mK"))
+		return false;
+	ptrdiff_t back = -2;
+	while (back > -COLOUR_LIMIT && is_colour_parameter(window_at(w, at, back)))
+		back--;
+	return window_at(w, at, back) == '[';
+}
+
+bool window_starts_word(struct window w, const char *at)
+{
+	int before = window_at(w, at, -1);
+	if (!ascii_is_alnum(before))
+		return true;
+	if (window_at(w, at, -2) == '\\')
+		return byte_in(before, "nrt");
+	if (window_at(w, at, -3) == '%')
+		return ascii_is_digit(at[-2]);
+	if (window_at(w, at, -6) == '\\' && at[-5] == 'u')
+		return true;
+	return follows_colour(w, at);
+}
+
+/* Among near misses, each byte is read by many rules. So long runs are read many bytes at once. */
+typedef uint8_t lanes __attribute__((vector_size(LANES)));
+
+static lanes lanes_at(const char *at)
+{
+	lanes bytes;
+	memcpy(&bytes, at, LANES);
+	return bytes;
+}
+
+static lanes in_range(lanes bytes, uint8_t first, uint8_t last)
+{
+	return (lanes)((bytes >= first) & (bytes <= last));
+}
+
+static bool any_lane(lanes mask)
+{
+	uint64_t halves[2];
+	memcpy(halves, &mask, LANES);
+	return halves[0] | halves[1];
+}
+
+const char *window_skip_word(struct window w, const char *at, const char *extra, size_t limit)
+{
+	const char *end = at + window_text(w, at, limit).len;
+	for (; end - at >= LANES; at += LANES) {
+		lanes bytes = lanes_at(at);
+		lanes passed = in_range(bytes | 0x20, 'a', 'z') | in_range(bytes, '0', '9');
+		for (const char *c = extra; *c && any_lane(~passed); c++)
+			passed |= (lanes)(bytes == (uint8_t)*c);
+		if (any_lane(~passed))
+			break;
+	}
+	while (at < end && (ascii_is_alnum(*at) || (*at && strchr(extra, *at))))
+		at++;
+	return at;
+}
+
+const char *window_skip_plain(struct window w, const char *at, size_t limit)
+{
+	const char *end = at + window_text(w, at, limit).len;
+	for (; end - at >= LANES; at += LANES) {
+		lanes bytes = lanes_at(at);
+		if (any_lane(~(in_range(bytes, '-', ':') | in_range(bytes, '=', '[') |
+		               in_range(bytes, 'a', '|') | in_range(bytes, '$', '%') |
+		               (lanes)((bytes == '_') | (bytes == '(') | (bytes > '}')))))
+			break;
+	}
+	return at;
+}
+
+static ptrdiff_t colour_length(struct window w, const char *at)
+{
+	if (!byte_in(*at, "\033\\"))
+		return 0;
+	ptrdiff_t len = window_has(w, at, "\033[") ? 2 : window_has(w, at, "\\u001b[") ? 7 : 0;
+	if (!len)
+		return 0;
+	while (len < COLOUR_LIMIT && is_colour_parameter(window_at(w, at, len)))
+		len++;
+	return byte_in(window_at(w, at, len), "mK") ? len + 1 : 0;
+}
+
+const char *window_skip_blanks(struct window w, const char *at)
+{
+	for (int i = 0; i < BLANK_LIMIT && at < w.end; i++) {
+		ptrdiff_t len = *at == ' ' || *at == '\t' ? 1 : colour_length(w, at);
+		if (!len)
+			break;
+		at += len;
+	}
+	return at;
+}
+
+static ptrdiff_t backslashes(struct window w, const char *at)
+{
+	ptrdiff_t count = 0;
+	while (count < ESCAPE_LIMIT && window_at(w, at, count) == '\\')
+		count++;
+	return count;
+}
+
+size_t window_quote(struct window w, const char *at)
+{
+	ptrdiff_t count = backslashes(w, at);
+	return byte_in(window_at(w, at, count), "\"'`") ? (size_t)count + 1 : 0;
+}
+
+size_t window_break(struct window w, const char *at)
+{
+	ptrdiff_t count = backslashes(w, at);
+	return byte_in(window_at(w, at, count), count ? "nr" : "\n\r") ? (size_t)count + 1 : 0;
+}
+
+bool words_include(const char *words, struct text text)
+{
+	char room[LONGEST_WORD];
+	if (text.len == 0 || text.len > sizeof(room))
+		return false;
+	struct text word = {room, text.len};
+	for (size_t i = 0; i < text.len; i++)
+		room[i] = ascii_lower(text.data[i]);
+	for (const char *at = words; word.data[0] && (at = strchr(at, word.data[0])); at++)
+		if ((at == words || at[-1] == ' ') && strcspn(at, " ") == word.len &&
+		    memcmp(at, word.data, word.len) == 0)
+			return true;
+	return false;
+}
+
+/* `subject` is in lower case, and has LANES and a word's length of NULs after it. */
+static bool occurs(struct text subject, struct text word)
+{
+	uint8_t first = (uint8_t)word.data[0];
+	uint8_t last = (uint8_t)word.data[word.len - 1];
+	lanes hits = {0};
+	for (const char *at = subject.data; at < subject.data + subject.len; at += LANES)
+		hits |= (lanes)((lanes_at(at) == first) & (lanes_at(at + word.len - 1) == last));
+	return any_lane(hits) && text_find(subject, word) != TEXT_NOT_FOUND;
+}
+
+bool words_occur_in(const char *words, struct text text)
+{
+	char room[REDACT_JUDGED + LANES + LONGEST_WORD] = {0};
+	struct text subject = {room, MIN(text.len, (size_t)REDACT_JUDGED)};
+	memcpy(room, text.data, subject.len);
+	for (char *at = room; at < room + subject.len; at += LANES) {
+		lanes bytes = lanes_at(at);
+		bytes |= in_range(bytes, 'A', 'Z') & 0x20;
+		memcpy(at, &bytes, LANES);
+	}
+	while (*words) {
+		struct text word = {words, strcspn(words, " ")};
+		if (word.len <= subject.len && occurs(subject, word))
+			return true;
+		words += word.len + (words[word.len] == ' ');
+	}
+	return false;
+}
+
+/* A lane that is set is -1. */
+struct counters {
+	lanes upper, lower, digits, changes;
+};
+
+static void count_lanes(const char *at, struct counters *counters)
+{
+	lanes now = lanes_at(at);
+	lanes before = lanes_at(at - 1);
+	lanes upper = in_range(now, 'A', 'Z'), was_upper = in_range(before, 'A', 'Z');
+	lanes lower = in_range(now, 'a', 'z'), was_lower = in_range(before, 'a', 'z');
+	lanes digit = in_range(now, '0', '9'), was_digit = in_range(before, '0', '9');
+	counters->upper -= upper;
+	counters->lower -= lower;
+	counters->digits -= digit;
+	counters->changes -= (upper & (was_lower | was_digit)) | (lower & was_digit) |
+	                     (digit & (was_upper | was_lower));
+}
+
+static size_t sum_of(lanes counts)
+{
+	uint8_t sum = 0;
+	for (int i = 0; i < LANES; i++)
+		sum += counts[i];
+	return sum;
+}
+
+struct census census_of(struct text text)
+{
+	struct census census = {0};
+	for (size_t done = 0; done < text.len; done += CENSUS_PART) {
+		/* With the byte before it. NUL counts as nothing. */
+		char part[1 + CENSUS_PART + LANES];
+		size_t len = MIN(text.len - done, (size_t)CENSUS_PART);
+		part[0] = (char)(done ? text.data[done - 1] : 0);
+		memcpy(part + 1, text.data + done, len);
+		memset(part + 1 + len, 0, LANES);
+		struct counters counters = {0};
+		for (size_t at = 1; at <= len; at += LANES)
+			count_lanes(part + at, &counters);
+		census.upper += sum_of(counters.upper);
+		census.lower += sum_of(counters.lower);
+		census.digits += sum_of(counters.digits);
+		census.changes += sum_of(counters.changes);
+	}
+	census.others = text.len - census.upper - census.lower - census.digits;
+	return census;
+}
+
+/* Random base64 or hex changes class at four bytes in ten, and camelCase at under two. */
+bool census_is_random(struct census census)
+{
+	return census.changes >= 3 &&
+	       census.changes * 5 >= census.upper + census.lower + census.digits;
+}

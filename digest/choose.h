@@ -1,0 +1,13 @@
+/* Chooses among scored lines, and writes them in order. */
+#pragma once
+
+#include "digest/pool.h"
+
+enum choice {
+	CHOOSE_FAILURE, /* failures with their context, the summary and the end */
+	CHOOSE_SUCCESS, /* the summary, the end, the start and some warnings */
+	CHOOSE_ERRORS,  /* the best lines alone, without numbers */
+};
+
+/* Adds at most `budget` bytes, in whole lines. */
+void digest_choose(line_list lines, enum choice choice, size_t budget, struct buf *out);

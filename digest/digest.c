@@ -1,0 +1,242 @@
+#include "digest/digest.h"
+
+#include "base/units.h"
+#include "digest/choose.h"
+#include "digest/clean.h"
+#include "digest/html.h"
+#include "digest/json.h"
+#include "digest/score.h"
+#include "store/ref.h"
+
+#include <inttypes.h>
+
+enum {
+	PREAMBLE = 4096, /* of headers or a progress meter, before a JSON or HTML document */
+	PROBE = 512,     /* so much JSON is no accident */
+	CLOSING_LINES = 5,
+};
+
+struct digest {
+	struct arena *arena;
+	int64_t size;
+	struct buf head;         /* a text that ends within it is read only if it does not fit */
+	struct pool *pool;       /* NULL until the text is read */
+	struct text document;    /* the part of the head where JSON or HTML begins */
+	struct shape *shape;     /* if it is JSON */
+	struct excerpt *excerpt; /* if it is HTML */
+	bool expects_success;
+	bool finished;
+	line_list lines;
+	int64_t line_count;
+};
+
+struct digest *digest_new(struct arena *arena)
+{
+	struct digest *digest = arena_alloc(arena, sizeof *digest);
+	digest->arena = digest->head.arena = arena;
+	return digest;
+}
+
+void digest_expect_success(struct digest *digest)
+{
+	digest->expects_success = true;
+}
+
+static void feed_document(struct digest *digest, struct text piece)
+{
+	if (digest->shape)
+		shape_feed(digest->shape, piece);
+	if (digest->excerpt)
+		excerpt_feed(digest->excerpt, piece);
+}
+
+static bool starts_json(struct text text)
+{
+	if (!text_starts_with(text, "{") && !text_starts_with(text, "["))
+		return false;
+	struct arena arena = {0};
+	struct shape *shape = shape_new(&arena);
+	shape_feed(shape, text_slice(text, 0, PROBE));
+	bool json = shape_size(shape) == PROBE;
+	arena_free(&arena);
+	return json;
+}
+
+static void find_document(struct digest *digest, struct text head)
+{
+	struct text rest = text_slice(head, 0, PREAMBLE);
+	for (struct text line;
+	     !digest->shape && !digest->excerpt && text_split(&rest, '\n', &line);) {
+		line = text_trim(line);
+		if (!line.len)
+			continue;
+		digest->document = text_from(head, (size_t)(line.data - head.data));
+		if (starts_json(digest->document))
+			digest->shape = shape_new(digest->arena);
+		else if (line.data[0] == '<' && excerpt_starts(digest->document))
+			digest->excerpt = excerpt_new(digest->arena);
+	}
+}
+
+static void start_reading(struct digest *digest)
+{
+	if (digest->pool)
+		return;
+	struct text head = text_without_bom(buf_text(&digest->head));
+	digest->pool =
+		pool_new(digest->arena, digest->expects_success ? POOL_FOR_SUCCESS : POOL_FULL);
+	pool_feed(digest->pool, head);
+	find_document(digest, head);
+	feed_document(digest, digest->document);
+}
+
+void digest_feed(void *watcher, struct text piece)
+{
+	struct digest *digest = watcher;
+	size_t room = DIGEST_LARGEST_BUDGET - digest->head.len;
+	digest->size += (int64_t)piece.len;
+	if (room) /* once the head is full, it must not move */
+		buf_add(&digest->head, text_slice(piece, 0, room));
+	if (piece.len > room) {
+		start_reading(digest);
+		pool_feed(digest->pool, text_from(piece, room));
+		feed_document(digest, text_from(piece, room));
+	}
+}
+
+static void finish_reading(struct digest *digest)
+{
+	if (digest->finished)
+		return;
+	start_reading(digest);
+	digest->lines = pool_finish(digest->pool, &digest->line_count);
+	digest_score(digest->lines);
+	digest->finished = true;
+}
+
+static bool head_is_all(const struct digest *digest)
+{
+	return digest->size == (int64_t)digest->head.len;
+}
+
+/* Whether the text is JSON or HTML, but for a few lines around it. */
+static bool is_document(const struct digest *digest)
+{
+	int64_t size = digest->shape     ? shape_size(digest->shape)
+	               : digest->excerpt ? excerpt_size(digest->excerpt)
+	                                 : 0;
+	return size > digest->size / 2 && digest->size - size <= 2 * (int64_t)PREAMBLE;
+}
+
+/*
+ * Whether a failure is plain from a log, as when a pipe has hidden the exit code. Errors that
+ * a run logged on its way to a clean summary are not one.
+ */
+static bool shows_failure(const struct digest *digest)
+{
+	bool shown = false;
+	for (size_t i = 0; i < digest->lines.len; i++) {
+		const struct line *line = &digest->lines.items[i];
+		bool clear = line->heat >= SIGNS_CLEAR_HEAT;
+		if (clear && line->signs & (SIGN(TALLY) | SIGN(EXIT)))
+			return true;
+		if (clear && line->signs & SIGN(VERDICT))
+			shown = true;
+		else if (digest->lines.len - i <= CLOSING_LINES && line->signs & SIGN(CLEAN))
+			shown = false;
+	}
+	return shown;
+}
+
+static void write_first_line(struct digest *digest, const struct digest_request *request,
+                             const char *note, size_t budget, struct buf *out)
+{
+	struct arena arena = {0};
+	struct buf line = {.arena = &arena};
+	int64_t lines = head_is_all(digest) ? (int64_t)text_lines(buf_text(&digest->head))
+	                                    : digest->line_count;
+	const char *outcome = request->failed ? "failed" : "ok";
+	digest_clean(text_of(request->outcome ? request->outcome : outcome), &line);
+	if (request->exit_code > 0)
+		buf_printf(&line, " (exit %" PRId64 ")", request->exit_code);
+	buf_printf(&line, "%s: %s, %s", note, units_count(&arena, lines, "line"),
+	           units_size(&arena, digest->size));
+	if (request->ref) {
+		struct ref_name ref = ref_name(request->ref);
+		buf_printf(&line, ", ref %s. Full text: ctx_read, or `context-mode show %s`",
+		           ref.text, ref.text);
+	}
+	digest_add_cut(out, buf_text(&line), budget - 1);
+	buf_add_char(out, '\n');
+	arena_free(&arena);
+}
+
+/* Adds nothing unless it all fits. */
+static bool write_whole(struct digest *digest, const struct digest_request *request,
+                        const char *note, size_t budget, struct buf *out)
+{
+	if (!head_is_all(digest))
+		return false;
+	size_t start = out->len;
+	write_first_line(digest, request, note, budget, out);
+	struct text rest = text_without_bom(buf_text(&digest->head));
+	for (struct text line;
+	     rest.len && out->len - start <= budget && text_split(&rest, '\n', &line);) {
+		digest_clean(line, out);
+		buf_add_char(out, '\n');
+	}
+	if (out->len - start <= budget)
+		return true;
+	out->len = start;
+	return false;
+}
+
+static size_t budget_of(const struct digest_request *request, bool failed)
+{
+	if (request->budget)
+		return MIN(request->budget, DIGEST_LARGEST_BUDGET);
+	return failed ? DIGEST_FAILURE_BUDGET : DIGEST_SUCCESS_BUDGET;
+}
+
+static void write_document(const struct digest *digest, size_t budget, struct buf *out)
+{
+	size_t end = out->len + budget;
+	struct text head = text_without_bom(buf_text(&digest->head));
+	struct text preamble = text_slice(head, 0, head.len - digest->document.len);
+	digest_add_labelled(out, "Preamble: ", preamble, budget / 8);
+	if (digest->excerpt) {
+		excerpt_write(digest->excerpt, end - out->len, out);
+		return;
+	}
+	shape_write(digest->shape, (end - out->len) * 4 / 5, out);
+	digest_add_labelled(out, "Sample: ", digest->document, end - out->len);
+}
+
+void digest_write(struct digest *digest, const struct digest_request *request, struct buf *out)
+{
+	if (write_whole(digest, request, "", budget_of(request, request->failed), out))
+		return;
+	finish_reading(digest);
+	bool document = is_document(digest);
+	bool hidden = !request->failed && !document && shows_failure(digest);
+	bool failed = request->failed || hidden;
+	size_t budget = budget_of(request, failed);
+	const char *note = hidden ? ", but the output shows errors" : "";
+	if (hidden && write_whole(digest, request, note, budget, out))
+		return;
+	if (document)
+		note = digest->shape ? ", JSON" : ", HTML";
+	size_t end = out->len + budget;
+	write_first_line(digest, request, note, budget, out);
+	if (document) /* after a failure, its lines may hold the cause */
+		write_document(digest, (end - out->len) / (failed ? 3 : 1), out);
+	if (failed || !document)
+		digest_choose(digest->lines, failed ? CHOOSE_FAILURE : CHOOSE_SUCCESS,
+		              end - out->len, out);
+}
+
+void digest_write_errors(struct digest *digest, size_t budget, struct buf *out)
+{
+	finish_reading(digest);
+	digest_choose(digest->lines, CHOOSE_ERRORS, budget, out);
+}

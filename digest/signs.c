@@ -1,0 +1,283 @@
+#include "digest/signs.h"
+
+#include <string.h>
+
+/*
+ * Patterns, with | between them. A small letter matches either case, and a capital only itself.
+ *
+ *	<  a word starts, and not inside a path, flag or name	#  a number
+ *	>  a word ends, likewise				%  a number other than 0
+ *	$  the line ends					\  the next byte as it is
+ *
+ * One that may stand anywhere starts with three plain bytes, after its < if it has one.
+ */
+static const struct {
+	enum sign sign;
+	const char *anywhere;
+	const char *at_start;
+} rows[] = {
+	{SIGN_VERDICT,
+         "<error:|Error:|error[|[error]|<error TS#|<error C#|<error CS#|<ERROR>|<ERR!|<FAIL>|<FAILED>|<FAILURE>|<FAILURES>|<ERRORS>|<SIGSEGV|<SIGABRT|"
+         "<went wrong|"
+         "<failure:|<failures:$|<failed:|<failed!|<fatal:|<fatal error|<FATAL>|<panic:|<panicked>|"
+         "exception:|<exception in>|<traceback (|<caused by:|<segmentation fault|<assertion fail|"
+         "<aborted!|Sanitizer:|<not ok #|✗|✘|✖|✕|❌|● |<CRITICAL>|...failed|<uncaught>|<unhandled>",
+         "error>|E |** (|× |[-] |failed>|failure>"},
+	{SIGN_CAUSE,
+         "<no such>|<not found>|<cannot>|<can't>|<could not>|<couldn't>|<unable to>|<failed to>|"
+         "<undefined>|<unresolved>|<undeclared>|<not defined>|<denied>|<refused>|<timed out>|"
+         "<does not>|<doesn't>|<did not>|<unexpected>|<out of memory|<core dumped|<killed>|"
+         "<no space left|<no rule to|<unrecognized>|<mismatch|<deadlock|<terminated>|<exceeded>|"
+         "<multiple definition|<syntax error|<no module named|<no matching>|<no tests>|<not permitted>|"
+         "<failed$|<failed.$|<is required|<not allowed>|<not installed>|<not supported>|"
+         "<rejected>|<is not a>|<is not an>|<not a valid>|<unauthorized>|<forbidden>|<overflow>",
+         ""},
+	{SIGN_TROUBLE,
+         "<error>|<errors>|Error>|<fail>|<fails>|<failed>|<failing>|<failure>|<failures>|"
+         "exception>|<invalid>|<missing>|<timeout>|<abort|<crash|<illegal>|<problem>|<problems>|"
+         "<issues>|<offenses>|<violation|<conflict>|<broken>|<wrong>|<incorrect|<must>|<bad>|"
+         "<unknown>|<unsupported>|<unused>|<fatal>|<errored>",
+         ""},
+	{SIGN_COMPARED, "<expected>|<expect(|<actual>|<received:|<got:|<but got>|<but was>|<assert",
+         "left:|right:|want:|diff>|@@ "},
+	{SIGN_PLACE, "<line #", "#:# "},
+	{SIGN_ITEM, "", "#) |#. "},
+	{SIGN_FRAME, "<stacktrace|<stack trace|<backtrace:|<call stack",
+         "at |from /|File \"|\\## |\\# /|\\# ./|#: 0x"},
+	{SIGN_EXIT,
+         "<exit code %|<exit code: %|<exit status %|<exit status: %|<exited with %|<exited %|"
+         "<with code %|<with status %|<non-zero>|*** [|<build failed>|<build failure>",
+         ""},
+	{SIGN_CLEAN,
+         "<exit code 0|<exit code: 0|<exit status 0|<exited with 0|<with code 0|<with status 0|"
+         "<build success|<build succeeded|<passed in #",
+         ""},
+	{SIGN_SUMMARY,
+         "<passed in #|<passed,|<passed;|<passing (|<tests run:|<test result:|<finished in>|"
+         "<total>|<summary>|<done in #|<built in #|<packages in #|<tests,|<examples,",
+         "ran #|tests:|# pass|finished>|successfully>"},
+	{SIGN_PASS, "<PASS>|<PASSED>|✓|✔|√|... ok$|<SUCCESS>|<SKIP|<XFAIL| OK ]|=== RUN",
+         "ok>|[+] |passed>"},
+	{SIGN_WARNING, "warning>|<warn>|<deprecat", "W:"},
+	{SIGN_CHORE,
+         "<download|<installing>|<compiling>|<fetching>|<unpacking>|<building>|<resolving>|"
+         "<extracting>|<cloning>|<setting up>|<INFO>|<DEBUG>|<checking>|<running>|<successfully>",
+         "get:#|using |collecting |copying |creating "},
+	{SIGN_COMMAND, "", "\\$ |++ "},
+	{SIGN_SOURCE, "<echo \"|<expected = |\");$|) {$|:param ",
+         "if (|} else|raise |throw |return |def "},
+	{SIGN_ADVICE,
+         "<re-run>|<rerun>|<for more info|<for details|<for more details|<run with>|<please>|"
+         "<log of this",
+         ""},
+};
+
+/* A line is as hot as its hottest sign. */
+static const struct {
+	unsigned signs;
+	float heat;
+} heats[] = {
+	{SIGN(VERDICT), 1.0F}, {SIGN(CAUSE), 0.6F},    {SIGN(TALLY) | SIGN(EXIT), 0.5F},
+	{SIGN(RED), 0.4F},     {SIGN(COMPARED), 0.4F}, {SIGN(TROUBLE), 0.3F},
+};
+
+#define SIGNS_HOT (SIGN(VERDICT) | SIGN(CAUSE) | SIGN(TROUBLE) | SIGN(COMPARED) | SIGN(EXIT))
+
+enum {
+	ANCHOR = 3,     /* bytes by which a pattern is looked up */
+	SLOT_BITS = 13, /* so that few places in a line hit a slot by chance */
+	PATTERNS = 512,
+};
+
+struct pattern {
+	const char *source;
+	uint16_t next; /* in the same slot; 0 ends the chain */
+	uint8_t sign;
+	bool starts_word;
+};
+
+struct signs {
+	uint16_t anywhere[1 << SLOT_BITS];
+	bool hot[1 << SLOT_BITS]; /* whether the slot has a pattern of SIGNS_HOT */
+	uint16_t at_start[256];
+	uint16_t count;
+	struct pattern patterns[PATTERNS];
+};
+
+static uint32_t roll(uint32_t recent, char c)
+{
+	return recent << 8 | (unsigned char)c;
+}
+
+/* Of the last three bytes, in either case. */
+static size_t slot_of(uint32_t recent)
+{
+	return (recent | 0x202020) * 0x9e377900U >> (32 - SLOT_BITS);
+}
+
+static size_t start_slot(char c)
+{
+	return ascii_is_digit(c) ? '0' : (unsigned char)ascii_lower(c);
+}
+
+static void add_patterns(struct signs *signs, enum sign sign, const char *list, bool at_start)
+{
+	struct text rest = text_of(list);
+	for (struct text part; rest.len && text_split(&rest, '|', &part);) {
+		if (signs->count + 1 == PATTERNS)
+			error_fatal("the digest has too many patterns");
+		const char *p = part.data + (part.data[0] == '<');
+		uint16_t *slot =
+			at_start ? &signs->at_start[*p == '#' ? '0' : start_slot(p[*p == '\\'])]
+				 : &signs->anywhere[slot_of(roll(roll(roll(0, p[0]), p[1]), p[2]))];
+		signs->patterns[++signs->count] = (struct pattern){p, *slot, sign, p != part.data};
+		*slot = signs->count;
+		if (!at_start && SIGNS_HOT >> sign & 1)
+			signs->hot[slot - signs->anywhere] = true;
+	}
+}
+
+struct signs *signs_new(struct arena *arena)
+{
+	struct signs *signs = arena_alloc(arena, sizeof *signs);
+	for (size_t i = 0; i < COUNT(rows); i++) {
+		add_patterns(signs, rows[i].sign, rows[i].anywhere, false);
+		add_patterns(signs, rows[i].sign, rows[i].at_start, true);
+	}
+	return signs;
+}
+
+/* 0 outside the line, also where a position has gone below zero. */
+static char byte_at(struct text line, size_t at)
+{
+	return (char)(at < line.len ? line.data[at] : 0);
+}
+
+/* Whether a name goes on with `next`, which `beyond` follows. */
+static bool joins(char next, char beyond)
+{
+	return ascii_is_alnum(next) || next == '_' || next == '/' ||
+	       ((next == '-' || next == '.') && ascii_is_alpha(beyond));
+}
+
+static bool starts_word(struct text line, size_t at)
+{
+	char before = byte_at(line, at - 1);
+	bool after_colour = before == 'm' && ascii_is_digit(byte_at(line, at - 2));
+	return after_colour || !joins(before, byte_at(line, at - 2));
+}
+
+/* Where the match ends, or 0. */
+static size_t match(const char *p, struct text line, size_t at)
+{
+	for (; *p && *p != '|'; p++) {
+		char c = byte_at(line, at);
+		if (*p == '>' || *p == '$') {
+			if (*p == '$' ? c != 0 : joins(c, byte_at(line, at + 1)))
+				return 0;
+		} else if (*p == '#' || *p == '%') {
+			if (!ascii_is_digit(c) || (*p == '%' && c == '0'))
+				return 0;
+			while (ascii_is_digit(byte_at(line, at)))
+				at++;
+		} else {
+			p += *p == '\\';
+			if (c != *p && ascii_lower(c) != *p)
+				return 0;
+			at++;
+		}
+	}
+	return at;
+}
+
+static size_t match_at(const struct pattern *pattern, struct text line, size_t at)
+{
+	return pattern->starts_word && !starts_word(line, at) ? 0
+	                                                      : match(pattern->source, line, at);
+}
+
+bool signs_suspect(const struct signs *signs, struct text raw)
+{
+	uint32_t recent = 0;
+	for (size_t i = 0; i < raw.len; i++) {
+		recent = roll(recent, raw.data[i]);
+		if (!signs->hot[slot_of(recent)])
+			continue;
+		for (size_t n = signs->anywhere[slot_of(recent)]; n; n = signs->patterns[n].next)
+			if (SIGNS_HOT >> signs->patterns[n].sign & 1 &&
+			    match_at(&signs->patterns[n], raw, i + 1 - ANCHOR))
+				return true;
+	}
+	return false;
+}
+
+/* Tells "0 failed" and "Errors: 2" from a failure's own words. */
+static enum sign in_context(enum sign sign, struct text line, size_t start, size_t end)
+{
+	if ((sign != SIGN_VERDICT && sign != SIGN_TROUBLE) || !ascii_is_alpha(line.data[start]))
+		return sign;
+	end -= line.data[end - 1] == ':';
+	size_t after = MAX(match(": #", line, end), match("=#", line, end));
+	if (after &&
+	    (after == line.len || strchr(",;)", line.data[after]) || line.data[end] == '='))
+		return match(": %", line, end) || match("=%", line, end) ? SIGN_TALLY : SIGN_CLEAN;
+	if (byte_at(line, start - 1) != ' ')
+		return sign;
+	size_t number = start - 1;
+	while (ascii_is_digit(byte_at(line, number - 1)))
+		number--;
+	bool counted = number < start - 1 && (!number || strchr(" (", line.data[number - 1]));
+	if (counted && sign == SIGN_TROUBLE)
+		return line.data[number] == '0' ? SIGN_CLEAN : SIGN_TALLY;
+	return match("no ", line, start - 3) || match("without ", line, start - 8) ? SIGN_CLEAN
+	                                                                           : sign;
+}
+
+/* "name.c:12" or "name.ts(12," */
+static bool has_place(struct text line)
+{
+	for (size_t i = 3; i + 1 < line.len; i++) {
+		if ((line.data[i] != ':' && line.data[i] != '(') ||
+		    !ascii_is_digit(line.data[i + 1]))
+			continue;
+		size_t stem = i;
+		while (ascii_is_alpha(byte_at(line, stem - 1)))
+			stem--;
+		if (stem < i && byte_at(line, stem - 1) == '.')
+			return true;
+	}
+	return false;
+}
+
+unsigned signs_of(const struct signs *signs, struct text line)
+{
+	unsigned set = has_place(line) ? SIGN(PLACE) : 0;
+	size_t n = signs->at_start[start_slot(byte_at(line, 0))];
+	for (size_t end; n; n = signs->patterns[n].next)
+		if ((end = match(signs->patterns[n].source, line, 0)))
+			set |= 1U << in_context(signs->patterns[n].sign, line, 0, end);
+	uint32_t recent = 0;
+	for (size_t i = 0; i < line.len; i++) {
+		recent = roll(recent, line.data[i]);
+		for (n = signs->anywhere[slot_of(recent)]; n; n = signs->patterns[n].next) {
+			size_t start = i + 1 - ANCHOR;
+			size_t end = match_at(&signs->patterns[n], line, start);
+			if (end)
+				set |= 1U << in_context(signs->patterns[n].sign, line, start, end);
+		}
+	}
+	return set & (SIGN(TALLY) | SIGN(EXIT)) ? set & ~SIGN(CLEAN) : set;
+}
+
+float signs_heat(unsigned set)
+{
+	bool aside = set & (SIGN(WARNING) | SIGN(COMMAND) | SIGN(ADVICE)) && !(set & SIGN(VERDICT));
+	bool quoted = set & SIGN(SOURCE) && !(set & SIGN(PLACE));
+	float share = aside || quoted ? 0.3F : 1;
+	if (set & SIGN(PASS))
+		share = 0.1F; /* a test's name may hold any word */
+	for (size_t i = 0; i < COUNT(heats); i++)
+		if (set & heats[i].signs)
+			return share * heats[i].heat;
+	return 0;
+}

@@ -1,0 +1,281 @@
+#include "ingest/document/document.h"
+
+#include "base/file.h"
+#include "ingest/document/html.h"
+#include "ingest/document/json.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <string.h>
+#include <strings.h>
+
+/* Read at once: it stays in the processor's cache. */
+#define PIECE_SIZE ((size_t)64 << 10)
+/* How far git looks to tell a binary file. Declarations are looked for as far. */
+#define HEAD_SIZE 8000
+#define CHARSET_MAX 40
+
+enum format {
+	FORMAT_TEXT,
+	FORMAT_HTML,
+	FORMAT_JSON,
+};
+
+struct reader {
+	struct arena *arena;
+	enum format format;
+	iconv_t converter;
+	bool converts;
+	size_t unit;          /* the bytes of the shortest character */
+	struct buf undecoded; /* the start of a character */
+	struct buf decoded;
+	struct buf piece;
+	bool after_cr;
+	struct buf held; /* all of the HTML, or the start of an escape in JSON */
+	struct buf converted;
+	struct body_writer *writer;
+};
+
+/* Longer ones come first. */
+static const struct bom {
+	const char *bytes;
+	size_t len;
+	const char *charset;
+} boms[] = {
+	{"\xff\xfe\0\0", 4, "UTF-32LE"}, {"\0\0\xfe\xff", 4, "UTF-32BE"}, {"\xef\xbb\xbf", 3, NULL},
+	{"\xff\xfe", 2, "UTF-16LE"},     {"\xfe\xff", 2, "UTF-16BE"},
+};
+
+/* Labels that the web uses for a larger encoding. */
+static const char *const supersets[][2] = {
+	{"iso-8859-1", "WINDOWS-1252"}, {"latin1", "WINDOWS-1252"},
+	{"gb2312", "GB18030"},          {"gbk", "GB18030"},
+	{"shift_jis", "CP932"},         {"euc-kr", "CP949"},
+};
+
+static bool starts_folded(struct text text, const char *prefix)
+{
+	return text_find_folded(text_slice(text, 0, strlen(prefix)), text_of(prefix)) == 0;
+}
+
+/* The word after `key=`, if the text has that. */
+static struct text value_of(struct text text, const char *key)
+{
+	size_t at = text_find_folded(text, text_of(key));
+	if (at == TEXT_NOT_FOUND)
+		return (struct text){0};
+	text = text_trim(text_from(text, at + strlen(key)));
+	if (!text_starts_with(text, "="))
+		return (struct text){0};
+	size_t start = 1;
+	while (start < text.len && strchr(" \"'", text.data[start]))
+		start++;
+	size_t end = start;
+	while (end < text.len &&
+	       (ascii_is_alnum(text.data[end]) || text.data[end] == '-' || text.data[end] == '_'))
+		end++;
+	return text_slice(text, start, MIN(end, start + CHARSET_MAX));
+}
+
+/* From an XML declaration or a meta element. What can be read as ASCII is not UTF-16. */
+static struct text charset_in_markup(struct text head, bool html)
+{
+	struct text charset = {0};
+	bool xml = text_starts_with(head, "<?xml");
+	for (struct text tag; (html || xml) && !charset.len && text_split(&head, '<', &tag);) {
+		tag = text_slice(tag, 0, text_find(tag, TEXT(">")));
+		if (text_starts_with(tag, "?xml"))
+			charset = value_of(tag, "encoding");
+		else if (html && starts_folded(tag, "meta"))
+			charset = value_of(tag, "charset");
+	}
+	return starts_folded(charset, "utf") ? (struct text){0} : charset;
+}
+
+static enum format format_of(const struct document *document, struct text head)
+{
+	static const struct {
+		const char *name; /* a file's ending, or a part of a Content-Type */
+		enum format format;
+	} endings[] =
+		{
+			{".html", FORMAT_HTML},  {".htm", FORMAT_HTML},   {".xhtml", FORMAT_HTML},
+			{".json", FORMAT_JSON},  {".jsonl", FORMAT_JSON}, {".ndjson", FORMAT_JSON},
+			{".ipynb", FORMAT_JSON},
+		},
+	  types[] = {{"/html", FORMAT_HTML}, {"/xhtml", FORMAT_HTML}, {"json", FORMAT_JSON}};
+	const char *ending = document->name ? strrchr(document->name, '.') : NULL;
+	for (size_t i = 0; ending && i < COUNT(endings); i++)
+		if (strcasecmp(ending, endings[i].name) == 0)
+			return endings[i].format;
+	for (size_t i = 0; i < COUNT(types); i++)
+		if (text_find_folded(document->type, text_of(types[i].name)) != TEXT_NOT_FOUND)
+			return types[i].format;
+	head = text_trim(text_without_bom(head));
+	bool html = !ending && !document->type.len &&
+	            (starts_folded(head, "<!doctype html") || starts_folded(head, "<html"));
+	return html ? FORMAT_HTML : FORMAT_TEXT;
+}
+
+/* Text has no NUL, and few control characters beyond those of terminals. */
+static bool is_binary(struct text head)
+{
+	size_t odd = 0;
+	for (size_t i = 0; i < head.len; i++) {
+		unsigned char c = (unsigned char)head.data[i];
+		odd += (size_t)((c < ' ') & ((c < '\a') | (c > '\r')) & (c != '\033'));
+	}
+	return (odd && text_count(head, '\0')) || odd > 1 + head.len / 16 ||
+	       text_starts_with(head, "%PDF-");
+}
+
+static void close_converter(void *converter)
+{
+	iconv_close(converter);
+}
+
+/* Takes the BOM off the document's start. A charset that iconv does not know counts as none. */
+static void choose_converter(struct reader *reader, const struct document *document,
+                             struct text *start)
+{
+	struct text declared = value_of(document->type, "charset");
+	if (!declared.len)
+		declared = charset_in_markup(text_slice(*start, 0, HEAD_SIZE),
+		                             reader->format == FORMAT_HTML);
+	const char *charset = declared.len ? arena_string(reader->arena, declared) : NULL;
+	for (size_t i = 0; charset && i < COUNT(supersets); i++)
+		if (strcasecmp(charset, supersets[i][0]) == 0)
+			charset = supersets[i][1];
+	for (const struct bom *bom = boms; bom < boms + COUNT(boms); bom++) {
+		if (text_equals(text_slice(*start, 0, bom->len),
+		                (struct text){bom->bytes, bom->len})) {
+			*start = text_from(*start, bom->len);
+			charset = bom->charset;
+			reader->unit = bom->len;
+			break;
+		}
+	}
+	if (!charset || strcasecmp(charset, "utf-8") == 0 || strcasecmp(charset, "us-ascii") == 0)
+		return;
+	reader->converter = iconv_open("UTF-8", charset);
+	reader->converts = (intptr_t)reader->converter != -1;
+	if (reader->converts)
+		arena_defer(reader->arena, close_converter, reader->converter);
+}
+
+static struct text decode(struct reader *reader, struct text piece)
+{
+	if (!reader->converts)
+		return piece;
+	struct buf *out = &reader->decoded;
+	buf_add(&reader->undecoded, piece);
+	char *in = reader->undecoded.data;
+	size_t left = reader->undecoded.len;
+	for (out->len = 0; left;) {
+		size_t room = 4 * left + 4;
+		char *to = buf_reserve(out, room);
+		int fault =
+			iconv(reader->converter, &in, &left, &to, &room) == (size_t)-1 ? errno : 0;
+		out->len = (size_t)(to - out->data);
+		if (fault == EINVAL)
+			break;
+		if (fault == EILSEQ) {
+			buf_add_string(out, "\xef\xbf\xbd");
+			in += MIN(left, reader->unit);
+			left -= MIN(left, reader->unit);
+		}
+	}
+	buf_drop(&reader->undecoded, reader->undecoded.len - left);
+	return buf_text(out);
+}
+
+/* CRLF becomes LF, and so does CR alone. */
+static void write_lines(struct reader *reader, struct text text)
+{
+	while (text.len) {
+		text = text_from(text, reader->after_cr && text.data[0] == '\n');
+		const char *cr = memchr(text.data, '\r', text.len);
+		size_t len = cr ? (size_t)(cr - text.data) : text.len;
+		body_write(reader->writer, text_slice(text, 0, len));
+		reader->after_cr = cr != NULL;
+		if (cr)
+			body_write(reader->writer, TEXT("\n"));
+		text = text_from(text, len + 1);
+	}
+}
+
+static void pass_on(struct reader *reader, struct text text, bool last)
+{
+	if (reader->format == FORMAT_TEXT) {
+		write_lines(reader, text);
+		return;
+	}
+	buf_add(&reader->held, text);
+	if (reader->format == FORMAT_JSON) {
+		document_unescape_json(&reader->held, last, &reader->converted);
+		write_lines(reader, buf_text(&reader->converted));
+		reader->converted.len = 0;
+	}
+}
+
+/* Reads a whole piece, or up to the end. */
+static bool read_piece(struct reader *reader, int fd, struct error *err)
+{
+	ssize_t got = fd >= 0;
+	for (reader->piece.len = 0; got > 0 && reader->piece.len < PIECE_SIZE;)
+		got = file_read_some(fd, PIECE_SIZE - reader->piece.len, &reader->piece);
+	return got >= 0 || error_set(err, "%s", strerror(errno));
+}
+
+static bool read_rest(struct reader *reader, const struct document *document, struct error *err)
+{
+	while (reader->piece.len == PIECE_SIZE && reader->held.len <= HTML_MAX) {
+		if (file_is_readable(document->cancel))
+			return error_set(err, "cancelled");
+		if (!read_piece(reader, document->fd, err))
+			return false;
+		pass_on(reader, decode(reader, buf_text(&reader->piece)), false);
+	}
+	return true;
+}
+
+static bool write_text(struct reader *reader, const struct document *document, struct error *err)
+{
+	if (!read_piece(reader, document->fd, err))
+		return false;
+	struct text start = document->fd >= 0 ? buf_text(&reader->piece) : document->content;
+	reader->format = format_of(document, text_slice(start, 0, HEAD_SIZE));
+	choose_converter(reader, document, &start);
+	struct text head = decode(reader, text_slice(start, 0, PIECE_SIZE));
+	if (is_binary(text_slice(head, 0, HEAD_SIZE)))
+		return error_set(err, "it is binary");
+
+	pass_on(reader, head, false);
+	while ((start = text_from(start, PIECE_SIZE)).len)
+		pass_on(reader, decode(reader, text_slice(start, 0, PIECE_SIZE)), false);
+	if (!read_rest(reader, document, err))
+		return false;
+	pass_on(reader, TEXT(""), true);
+	if (reader->format == FORMAT_HTML &&
+	    !html_to_markdown(buf_text(&reader->held), &reader->converted, err))
+		return false;
+	body_write(reader->writer, buf_text(&reader->converted));
+	return true;
+}
+
+bool document_read(struct arena *arena, const struct project *project,
+                   const struct document *document, struct body *body, bool *unfit,
+                   struct error *err)
+{
+	struct arena scratch = {0};
+	struct body_writer *writer = body_begin(arena, project);
+	struct reader reader = {.arena = &scratch, .unit = 1, .writer = writer};
+	reader.undecoded = reader.decoded = reader.piece = reader.held = reader.converted =
+		(struct buf){.arena = &scratch};
+	*unfit = !write_text(&reader, document, err);
+	arena_free(&scratch);
+	if (*unfit || !body_finish(writer, body, err))
+		return false;
+	*unfit = body->size == 0;
+	return !*unfit || error_set(err, "it has no text");
+}

@@ -1,0 +1,236 @@
+#include "ingest/import/target.h"
+
+#include "base/clock.h"
+#include "ingest/import/target.sql.h"
+#include "store/drain.h"
+#include "store/insert.h"
+#include "store/settings.h"
+#include "store/tombstone.h"
+
+#include <string.h>
+
+/* A search indexes less than this without a wait worth a process. */
+#define INDEX_AHEAD_BYTES 2000000
+/* Each is a process. The other projects are indexed when they are next used. */
+#define INDEX_AHEAD_MAX 4
+
+/* A session is judged once for each of these. */
+enum origin {
+	ORIGIN_TRANSCRIPT,
+	ORIGIN_NPM,
+	ORIGIN_EXPORT,
+};
+
+void target_fail(struct target *target, const struct error *err)
+{
+	if (!target->failed)
+		target->failure = *err;
+	target->failed = true;
+}
+
+/* What a power cut undoes, the next import adds again. */
+static void begin_turn(struct target *target)
+{
+	db_begin(&target->store->db, DB_WRITE);
+	target->turn_end = clock_steady() + STORE_TURN;
+}
+
+static void end_turn(struct target *target)
+{
+	struct error err;
+	if (!insert_commit(target->store, &err))
+		target_fail(target, &err);
+}
+
+static void pass_turn(struct target *target)
+{
+	if (!target->store || (!target->store->db.failed && clock_steady() < target->turn_end))
+		return;
+	end_turn(target);
+	clock_sleep(STORE_PAUSE);
+	begin_turn(target);
+}
+
+static void leave_project(struct target *target)
+{
+	if (target->store)
+		end_turn(target);
+	store_close(target->store);
+	target->store = NULL;
+	target->tally = NULL;
+}
+
+static bool enter(struct target *target, struct import_tally *tally)
+{
+	struct error err;
+	if (tally != target->tally)
+		leave_project(target);
+	if (target->failed || tally->disabled || target->store)
+		return !target->failed && target->store;
+	struct store *store = store_open(&tally->project, STORE_USE, &err);
+	if (!store || !drain_lane(store, JOURNAL_EVENTS, &err)) {
+		store_close(store);
+		target_fail(target, &err);
+		return false;
+	}
+	target->store = store;
+	target->tally = tally;
+	target->touched = false;
+	db_script(&store->db, SQL_WRITE_IN_BULK);
+	begin_turn(target);
+	return true;
+}
+
+static struct import_tally *tally_of(struct target *target, const struct project *project)
+{
+	struct import *import = target->import;
+	list_each (tally, &import->tallies)
+		if (strcmp((*tally)->project.key, project->key) == 0)
+			return *tally;
+	struct error err;
+	struct settings settings = {0};
+	if (!settings_load(import->arena, project->root, project->key, &settings, &err))
+		target_fail(target, &err);
+	struct import_tally *tally = arena_alloc(import->arena, sizeof(*tally));
+	*tally = (struct import_tally){.project = *project, .disabled = !settings.enabled};
+	list_push(import->arena, &import->tallies, tally);
+	return tally;
+}
+
+const char *target_folder(const struct target *target, const char *recorded)
+{
+	if (recorded && recorded[0] == '/')
+		return recorded;
+	return target->import->paths.len ? target->import->here->repository.worktree : NULL;
+}
+
+bool target_enter_project(struct target *target, const struct project *project)
+{
+	target->session = 0;
+	return enter(target, tally_of(target, project));
+}
+
+static bool find_project(struct target *target, const char *folder, struct project *project)
+{
+	struct error err;
+	struct import *import = target->import;
+	if (!project_find(import->arena, import->here->root, folder, project, &err))
+		target_fail(target, &err);
+	return !target->failed;
+}
+
+bool target_enter_folder(struct target *target, const char *folder)
+{
+	struct project project;
+	return find_project(target, folder, &project) && target_enter_project(target, &project);
+}
+
+static bool is_left_out(struct target *target, const char *host, const char *name, bool second_hand)
+{
+	struct db *db = &target->store->db;
+	const char *only = second_hand ? NULL : host; /* whose those are is a guess */
+	bool captured = db_value(db, SQL_IS_CAPTURED, DB_ARGS(db_string(name), db_string(only)));
+	bool purged =
+		tombstone_cutoff(target->store, TOMBSTONE_SESSION, tombstone_key(text_of(name)));
+	target->import->captured += captured && !second_hand;
+	target->import->purged += purged && !captured && !second_hand;
+	return captured || purged ||
+	       (second_hand &&
+	        db_value(db, SQL_HAS_FIRST_HAND_EVENTS,
+	                 DB_ARGS(db_text(text_of(name)), db_text(TEXT(TARGET_SECOND_HAND)))));
+}
+
+/* The session that is asked for is nearly always the last one. */
+static size_t find_session(const struct target *target, uint64_t key)
+{
+	size_t number = target->sessions.len;
+	while (number && target->sessions.items[number - 1].key != key)
+		number--;
+	return number;
+}
+
+bool target_enter_session(struct target *target, const char *host, const char *session,
+                          const char *folder, bool second_hand, struct record *record)
+{
+	enum origin origin = second_hand ? ORIGIN_NPM : ORIGIN_TRANSCRIPT;
+	uint64_t key = hash_text(text_of(session), hash_text(text_of(host), origin));
+	size_t number = find_session(target, key);
+	if (number == 0) {
+		struct project project;
+		if (!find_project(target, folder, &project))
+			return false;
+		struct target_session met = {.key = key,
+		                             .worktree = project.repository.worktree,
+		                             .tally = tally_of(target, &project)};
+		met.left_out = !enter(target, met.tally) ||
+		               is_left_out(target, host, session, second_hand);
+		list_push(target->import->arena, &target->sessions, met);
+		number = target->sessions.len;
+	}
+	const struct target_session *known = &target->sessions.items[number - 1];
+	target->session = number;
+	record->host = text_of(host);
+	record->session = text_of(session);
+	record->worktree = text_of(known->worktree);
+	return !known->left_out && enter(target, known->tally);
+}
+
+void target_note_session(struct target *target, const struct record *record)
+{
+	uint64_t key = hash_text(record->session, hash_text(record->host, ORIGIN_EXPORT));
+	target->session = record->session.len ? find_session(target, key) : 0;
+	if (target->session || record->session.len == 0)
+		return;
+	list_push(target->import->arena, &target->sessions, (struct target_session){.key = key});
+	target->session = target->sessions.len;
+}
+
+static void count(struct target *target, const struct record *record)
+{
+	struct import_tally *tally = target->tally;
+	struct error err;
+	tally->events += record->event.ref != 0;
+	tally->items += record->item.ref != 0;
+	tally->bytes +=
+		record->event.subject.size + record->event.detail.size + record->item.body.size;
+	if (target->session) {
+		struct target_session *session = &target->sessions.items[target->session - 1];
+		tally->sessions += !session->counted;
+		session->counted = true;
+	}
+	if (!target->touched && !project_touch(&tally->project, &err))
+		target_fail(target, &err);
+	target->touched = true;
+}
+
+void target_put(struct target *target, struct record *record)
+{
+	record->imported = true;
+	record->item.used = target->now;
+	if (!target->failed && insert_record(target->store, record))
+		count(target, record);
+	if (record->item.body.attachment.len)
+		journal_detach(&target->tally->project, record->item.body.attachment);
+	pass_turn(target);
+}
+
+void target_advance(struct target *target, const struct import_file *file, int64_t bytes)
+{
+	struct import *import = target->import;
+	pass_turn(target);
+	if (import->progress)
+		import->progress(import->watcher, target->done + MIN(bytes, file->size),
+		                 import->bytes, file->path);
+}
+
+bool target_finish(struct target *target, struct error *err)
+{
+	int started = 0;
+	leave_project(target);
+	list_each (tally, &target->import->tallies)
+		if ((*tally)->bytes >= INDEX_AHEAD_BYTES && started++ < INDEX_AHEAD_MAX)
+			journal_drain_later(&(*tally)->project);
+	if (target->failed)
+		*err = target->failure;
+	return !target->failed;
+}

@@ -1,0 +1,87 @@
+/* What is around us: hosts, and the runtimes of languages. */
+#include "report/doctor/doctor.h"
+
+#include "base/path.h"
+#include "base/process.h"
+#include "hosts/activation.h"
+#include "ingest/run/languages.h"
+
+#include <string.h>
+
+/* Says whether the host is active. */
+static bool check_host(struct doctor *doctor, const struct activation *activation)
+{
+	const char *name = activation->host;
+	struct error why;
+	enum activation_state state = activation_status(activation, &why);
+	if (state == ACTIVATION_INACTIVE && activation->found)
+		doctor_note(doctor, CHECK_WARN, name,
+		            "found, but not active. Run: context-mode install %s", name);
+	else if (state == ACTIVATION_BLOCKED)
+		doctor_note(doctor, CHECK_FAIL, name,
+		            "%s. Correct that, then run: context-mode install %s", why.message,
+		            name);
+	else if (state == ACTIVATION_PARTLY || state == ACTIVATION_PROGRAM_MISSING)
+		doctor_note(doctor, state == ACTIVATION_PARTLY ? CHECK_WARN : CHECK_FAIL, name,
+		            "%s. Run: context-mode install %s", why.message, name);
+	else if (state == ACTIVATION_ACTIVE && activation->caveat)
+		doctor_note(doctor, CHECK_WARN, name, "%s", activation->caveat);
+	else if (state == ACTIVATION_ACTIVE &&
+	         !activation_installed_program(activation, "ctx-capture"))
+		doctor_note(
+			doctor, CHECK_WARN, name,
+			"active, but installed for another storage root than %s. Give hosts and shells the same "
+			"CONTEXT_MODE_DIR, then run: context-mode install %s",
+			activation->root, name);
+	else if (state == ACTIVATION_ACTIVE)
+		doctor_note(doctor, CHECK_OK, name, "active");
+	return state != ACTIVATION_INACTIVE && state != ACTIVATION_BLOCKED;
+}
+
+static void check_runtimes(struct doctor *doctor)
+{
+	struct error ignored;
+	struct buf present = {.arena = doctor->arena};
+	struct buf absent = {.arena = doctor->arena};
+	for (const char *const *name = language_names; *name; name++) {
+		struct buf *list =
+			language_runtime(doctor->arena, *name, &ignored) ? &present : &absent;
+		buf_printf(list, "%s%s", list->len ? ", " : "", *name);
+	}
+	if (present.len == 0)
+		doctor_note(doctor, CHECK_WARN, "runtimes",
+		            "none is on PATH, not even a shell. Correct PATH.");
+	else
+		doctor_note(doctor, CHECK_OK, "runtimes", "%s%s%s", buf_string(&present),
+		            absent.len ? "; not on PATH: " : "", buf_string(&absent));
+}
+
+void doctor_check_hosts(struct doctor *doctor)
+{
+	struct arena *arena = doctor->arena;
+	const char *hook = NULL;
+	bool any_active = false;
+	bool doubled = false;
+	for (const struct host *const *host = hosts; *host && path_home(); host++) {
+		struct activation activation = activation_of(arena, *host, doctor->project->root);
+		if (!check_host(doctor, &activation))
+			continue;
+		any_active = true;
+		hook = hook ? hook : activation_installed_program(&activation, "ctx-capture");
+		doubled |= activation.rival != NULL;
+		if (activation.rival)
+			doctor_note(
+				doctor, CHECK_WARN, "ctx tools",
+				"each shows twice in %s, since another context-mode is registered too. Remove the entry in %s.",
+				activation.host, activation.rival);
+	}
+	if (!any_active)
+		doctor_note(doctor, CHECK_WARN, "hosts",
+		            "none is active, so nothing is captured. Run: context-mode install");
+	else if (!doubled)
+		doctor_note(doctor, CHECK_OK, "ctx tools", "registered once");
+	if (!doctor->looking)
+		doctor_check_round_trip(doctor,
+		                        hook ? hook : process_sibling(arena, "ctx-capture"));
+	check_runtimes(doctor);
+}

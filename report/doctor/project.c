@@ -1,0 +1,167 @@
+/* This project: its settings, journal, database and place. */
+#include "report/doctor/doctor.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/units.h"
+#include "report/doctor/project.sql.h"
+#include "report/stats.h"
+#include "rules/rules.h"
+#include "shell/shell.h"
+#include "store/journal.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Background drains start at every megabyte, so this much means that they fail. */
+#define BACKLOG_HIGH (INT64_C(32) << 20)
+/* Leaves time for the other checks. A full project takes a few seconds. */
+#define INTEGRITY_PATIENCE (6 * SECOND_MS)
+#define STEPS_BETWEEN_LOOKS 20000
+
+static void check_settings(struct doctor *doctor)
+{
+	const struct project *project = doctor->project;
+	struct error err;
+	struct settings settings;
+	if (!settings_load(doctor->arena, project->root, project->key, &settings, &err))
+		doctor_note(doctor, CHECK_FAIL, "settings",
+		            "%s. Nothing is captured until you correct it.", err.message);
+	else if (!settings.enabled)
+		doctor_note(
+			doctor, CHECK_WARN, "settings",
+			"capture is off here. To turn it on: context-mode config --project enabled true");
+	else
+		doctor_note(doctor, CHECK_OK, "settings", "capture is on");
+	if (rules_load(doctor->arena, project->repository.worktree, NULL, &err))
+		doctor_note(doctor, CHECK_OK, "permission rules", "all files parse");
+	else
+		doctor_note(doctor, CHECK_FAIL, "permission rules",
+		            "%s. Running code and indexing are refused until you correct it.",
+		            err.message);
+}
+
+static void check_journal(struct doctor *doctor)
+{
+	static const char *const places[] = {".", "journal", "journal/events"};
+	const struct project *project = doctor->project;
+	for (size_t i = 0; i < COUNT(places); i++) {
+		const char *path = project_file(doctor->arena, project, places[i]);
+		if (access(path, W_OK) != 0 && errno != ENOENT) {
+			doctor_note(doctor, CHECK_FAIL, "journal",
+			            "capture fails: cannot write %s: %s. Make it writable.", path,
+			            strerror(errno));
+			return;
+		}
+	}
+	int64_t backlog =
+		journal_backlog(project, JOURNAL_EVENTS) + journal_backlog(project, JOURNAL_USAGE);
+	doctor_note(doctor, backlog > BACKLOG_HIGH ? CHECK_WARN : CHECK_OK, "journal",
+	            "%s waiting%s", units_size(doctor->arena, backlog),
+	            backlog > BACKLOG_HIGH
+	                    ? ". Run `context-mode log`, which drains it or says why it cannot."
+	                    : "");
+}
+
+static int is_overdue(void *deadline)
+{
+	return clock_steady() > *(int64_t *)deadline;
+}
+
+/* Says in `done` whether it got to the end. */
+static bool check_integrity(struct store *store, bool *done, struct error *err)
+{
+	struct db *db = &store->db;
+	int64_t deadline = clock_steady() + INTEGRITY_PATIENCE;
+	sqlite3_progress_handler(db->sqlite, STEPS_BETWEEN_LOOKS, is_overdue, &deadline);
+	struct row *row = db_query(db, SQL_INTEGRITY, DB_NO_ARGS);
+	if (db_next(db, row) && !text_is(row_text(row, 0), "ok"))
+		db_damaged(db, "a page");
+	sqlite3_progress_handler(db->sqlite, 0, NULL, NULL);
+	*done = db_check(db, err);
+	return *done || (err->kind != ERROR_DAMAGED && is_overdue(&deadline));
+}
+
+static void check_database(struct doctor *doctor)
+{
+	struct arena *arena = doctor->arena;
+	struct error err;
+	bool done = false;
+	struct store *store = store_open(doctor->project, STORE_LOOK, &err);
+	int64_t recovered = store ? store_mark(store, MARK_RECOVERED) : 0;
+	int64_t lost = store ? store_mark(store, MARK_LOST) : 0;
+	bool ok = store && (doctor->looking ? db_check(&store->db, &err)
+	                                    : check_integrity(store, &done, &err));
+	store_close(store);
+
+	if (!ok && err.kind == ERROR_MISSING)
+		doctor_note(doctor, CHECK_OK, "database", "none yet");
+	else if (!ok && err.kind == ERROR_DAMAGED)
+		doctor_note(doctor, CHECK_FAIL, "database",
+		            "%s. Run `context-mode doctor --repair` to recover what can be read.",
+		            err.message);
+	else if (!ok && err.kind == ERROR_BUSY)
+		doctor_note(doctor, CHECK_WARN, "database",
+		            "%s. Close the program that holds it; capture goes on meanwhile.",
+		            err.message);
+	else if (!ok)
+		doctor_note(doctor, CHECK_FAIL, "database", "%s", err.message);
+	else if (recovered > clock_now() - 7 * DAY_MS)
+		doctor_note(
+			doctor, CHECK_WARN, "database",
+			"it was damaged, and what could be read was recovered %s. If that recurs, check the disk.",
+			clock_age(arena, recovered));
+	else if (lost > clock_now() - 7 * DAY_MS)
+		doctor_note(
+			doctor, CHECK_WARN, "database",
+			"it had been deleted or emptied, and was started afresh %s. `context-mode import` brings back what transcripts hold.",
+			clock_age(arena, lost));
+	else
+		doctor_note(doctor, CHECK_OK, "database",
+		            done ? "intact" : "opens; not checked to the end");
+}
+
+static void check_size(struct doctor *doctor)
+{
+	struct arena *arena = doctor->arena;
+	struct project_stats found =
+		stats_add_project(&(struct stats){.arena = arena}, doctor->project);
+	if (found.fault || found.settings.project_mb == 0)
+		return;
+	bool over = found.item_bytes > found.settings.project_mb * MEGABYTE;
+	doctor_note(doctor, over ? CHECK_WARN : CHECK_OK, "project",
+	            "%s holds %s of %" PRId64 " MB%s", doctor->project->key,
+	            units_size(arena, found.item_bytes), found.settings.project_mb,
+	            over ? ". It is swept only while closed: end its sessions, or raise project_mb."
+	                 : "");
+}
+
+static void check_place(struct doctor *doctor)
+{
+	const struct project *here = doctor->project;
+	struct error ignored;
+	project_list all;
+	project_all(doctor->arena, here->root, &all, &ignored);
+	list_each (old, &all) {
+		if (project_has_moved(old, here)) {
+			doctor_note(
+				doctor, CHECK_WARN, "repository",
+				"it seems to have moved from %s. To get its history back: context-mode relink %s",
+				old->path, shell_quote(doctor->arena, old->path));
+			return;
+		}
+	}
+	doctor_note(doctor, CHECK_OK, "repository", "%s", here->path);
+}
+
+void doctor_check_project(struct doctor *doctor)
+{
+	check_settings(doctor);
+	check_journal(doctor);
+	check_database(doctor);
+	check_size(doctor);
+	check_place(doctor);
+}

@@ -1,0 +1,224 @@
+/* Bash rules, against each command of a script. */
+#include "rules/set.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+/* A pattern with one of these is about the script's source, which words no longer show. */
+#define SYNTAX "|&;<>'\"`="
+
+/* Programs that take code as an argument. A version may follow the name. */
+static const struct interpreter {
+	const char *program;
+	const char *option;
+	const char *language;
+} interpreters[] = {
+	{"python", "-c", "python"},       {"node", "-e", "javascript"},
+	{"node", "--eval", "javascript"}, {"node", "-p", "javascript"},
+	{"bun", "-e", "javascript"},      {"ruby", "-e", "ruby"},
+	{"perl", "-e", "perl"},           {"php", "-r", "php"},
+	{"Rscript", "-e", "r"},           {"elixir", "-e", "elixir"},
+};
+
+/* Git's options before its subcommand that take the next word. */
+static const char *const git_valued[] = {"-C",          "-c",          "--git-dir",
+                                         "--work-tree", "--namespace", NULL};
+
+/* A command as rules spell it: its words between single spaces. */
+struct line {
+	struct text text;
+	size_t known; /* how much comes before the first thing that is computed, or SIZE_MAX */
+};
+
+struct script_check {
+	struct ruling *ruling;
+	struct text source;
+	struct buf line;
+	signed char *mentioned; /* for each rule: 1, -1, or 0 until that is needed */
+};
+
+/* A final " *" also matches no argument at all. */
+static bool matches_line(struct text pattern, struct text line)
+{
+	return rules_match(pattern, line) ||
+	       (text_ends_with(pattern, " *") &&
+	        rules_match(text_slice(pattern, 0, pattern.len - strlen(" *")), line));
+}
+
+static bool is_name_byte(char c)
+{
+	return ascii_is_alnum(c) || c == '_';
+}
+
+static bool has_word(struct text source, struct text word)
+{
+	for (size_t from = 0, at;
+	     (at = text_find(text_from(source, from), word)) != TEXT_NOT_FOUND;) {
+		size_t start = from + at;
+		size_t end = start + word.len;
+		if ((!start || !is_name_byte(source.data[start - 1])) &&
+		    (end == source.len || !is_name_byte(source.data[end])))
+			return true;
+		from = start + 1;
+	}
+	return false;
+}
+
+/* Whether the source holds each plain part of the pattern, anywhere. */
+static bool mentions(struct text source, struct text pattern)
+{
+	for (struct text word; text_split(&pattern, ' ', &word);)
+		for (struct text part; text_split(&word, '*', &part);)
+			if (part.len && !has_word(source, part))
+				return false;
+	return true;
+}
+
+/* Whether the pattern goes on from the known part of a line to a word that could be computed. */
+static bool could_become(struct text pattern, struct line line)
+{
+	if (line.known >= pattern.len ||
+	    !text_equals(text_slice(pattern, 0, line.known), text_slice(line.text, 0, line.known)))
+		return false;
+	for (size_t i = line.known; i < pattern.len; i++)
+		if (is_name_byte(pattern.data[i]))
+			return true;
+	return false;
+}
+
+static void judge_line(struct script_check *check, struct line line)
+{
+	const rule_list *rules = &check->ruling->rules->of[RULES_SHELL];
+	list_each (rule, rules)
+		if (ruling_heeds(check->ruling, rule) && matches_line(rule->pattern, line.text))
+			ruling_note(check->ruling, rule, line.text, NULL);
+	list_each (rule, rules) {
+		if (!ruling_heeds(check->ruling, rule) || !could_become(rule->pattern, line))
+			continue;
+		signed char *mentioned = &check->mentioned[rule - rules->items];
+		if (!*mentioned)
+			*mentioned = mentions(check->source, rule->pattern) ? 1 : -1;
+		if (*mentioned > 0)
+			ruling_note(check->ruling, rule, line.text,
+			            "What it runs is computed, and the script names that command: "
+			            "write the command out.");
+	}
+}
+
+/* The name, and then the command's words from `from` on. It lasts until the next call. */
+static struct line spell(struct script_check *check, const struct shell_command *command,
+                         struct text name, size_t from)
+{
+	struct buf *out = &check->line;
+	size_t known = command->opaque ? 0 : SIZE_MAX;
+	out->len = 0;
+	buf_add(out, name);
+	for (size_t i = from; i < command->words.len; i++) {
+		buf_add_char(out, ' ');
+		if (!command->words.items[i].literal)
+			known = MIN(known, out->len);
+		buf_add(out, command->words.items[i].text);
+	}
+	return (struct line){buf_text(out), command->open_ended ? MIN(known, out->len) : known};
+}
+
+/* `git -C dir push` is `git push` as well. */
+static void judge_git(struct script_check *check, const struct shell_command *command)
+{
+	shell_words words = command->words;
+	size_t at = command->program_at + 1;
+	while (at < words.len && text_starts_with(words.items[at].text, "-"))
+		at += text_lookup(words.items[at].text, git_valued) >= 0 ? 2 : 1;
+	judge_line(check, spell(check, command, command->program, at));
+}
+
+/* A program given as a pattern, such as /bin/r?, may be each program that a rule starts with. */
+static void judge_glob(struct script_check *check, const struct shell_command *command)
+{
+	struct arena *arena = &check->ruling->arena;
+	const char *glob = arena_string(arena, command->program);
+	list_each (rule, &check->ruling->rules->of[RULES_SHELL]) {
+		struct text name =
+			text_slice(rule->pattern, 0, text_find(rule->pattern, TEXT(" ")));
+		if (strpbrk(glob, "*?[") && fnmatch(glob, arena_string(arena, name), 0) == 0)
+			judge_line(check, spell(check, command, name, command->program_at + 1));
+	}
+}
+
+static void judge_inline_code(struct ruling *ruling, const struct shell_command *command)
+{
+	const struct shell_word *words = command->words.items;
+	for (size_t i = 0; i < COUNT(interpreters); i++) {
+		if (!text_starts_with(command->program, interpreters[i].program))
+			continue;
+		for (size_t at = command->program_at + 1; at + 1 < command->words.len; at++)
+			if (text_is(words[at].text, interpreters[i].option))
+				ruling_judge_code(ruling, interpreters[i].language,
+				                  words[at + 1].text);
+	}
+}
+
+static void judge_command(struct script_check *check, const struct shell_command *command)
+{
+	list_each (start, &command->starts) {
+		size_t next = (size_t)*start + 1;
+		struct text path = command->words.items[*start].text;
+		struct text name = shell_base_name(path);
+		judge_line(check, spell(check, command, name, next));
+		if (name.len < path.len)
+			judge_line(check, spell(check, command, path, next));
+	}
+	if (text_is(command->program, "git"))
+		judge_git(check, command);
+	if (command->opaque)
+		judge_glob(check, command);
+	judge_inline_code(check->ruling, command);
+}
+
+/* Whether a pattern such as `curl * | sh` matches the commands from `at` on. */
+static bool matches_pipeline(struct script_check *check, const struct shell_script *script,
+                             size_t at, struct text pattern)
+{
+	for (struct text stage; text_split(&pattern, '|', &stage); at++) {
+		if (at == script->commands.len)
+			return false;
+		const struct shell_command *command = &script->commands.items[at];
+		if (pattern.len && command->join != SHELL_PIPE)
+			return false;
+		struct line line = spell(check, command, command->program, command->program_at + 1);
+		if (!matches_line(text_trim(stage), line.text))
+			return false;
+	}
+	return true;
+}
+
+static bool matches_source(struct script_check *check, const struct shell_script *script,
+                           struct text pattern)
+{
+	bool has_syntax = false;
+	for (size_t i = 0; i < pattern.len; i++)
+		has_syntax |= strchr(SYNTAX, pattern.data[i]) != NULL;
+	for (size_t i = 0; i < script->commands.len && text_contains(pattern, "|"); i++)
+		if (matches_pipeline(check, script, i, pattern))
+			return true;
+	return has_syntax && matches_line(pattern, text_trim(check->source));
+}
+
+void ruling_judge_script(struct ruling *ruling, const struct shell_script *script,
+                         struct text source)
+{
+	const rule_list *rules = &ruling->rules->of[RULES_SHELL];
+	struct script_check check = {
+		.ruling = ruling,
+		.source = source,
+		.line.arena = &ruling->arena,
+		.mentioned = arena_alloc(&ruling->arena, rules->len),
+	};
+	list_each (command, &script->commands)
+		judge_command(&check, command);
+	list_each (rule, rules)
+		if (ruling_heeds(ruling, rule) && matches_source(&check, script, rule->pattern))
+			ruling_note(ruling, rule, source, NULL);
+	if (ruling->rules->of[RULES_READ].len)
+		ruling_judge_operands(ruling, script);
+}

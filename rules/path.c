@@ -1,0 +1,193 @@
+/* Read rules: gitignore patterns with Claude Code's anchors. */
+#include "base/path.h"
+#include "rules/set.h"
+
+#include <fnmatch.h>
+#include <limits.h>
+#include <string.h>
+
+#define WILDCARDS "*?[\\"
+#define ANY_DEPTH "**"
+
+static bool is_any_depth(const char *segment)
+{
+	return strcmp(segment, ANY_DEPTH) == 0;
+}
+
+/* The longest run without a wildcard. What follows a bracket or backslash is not looked at. */
+static const char *find_needle(struct arena *arena, string_list segments)
+{
+	struct text longest = {0};
+	list_each (segment, &segments) {
+		for (const char *at = *segment; *at && !strchr("[\\", *at);
+		     at += strspn(at, "*?")) {
+			struct text run = {at, strcspn(at, WILDCARDS)};
+			longest = run.len > longest.len ? run : longest;
+			at += run.len;
+		}
+	}
+	return arena_string(arena, longest);
+}
+
+static void add_reading(struct arena *arena, struct rule *rule, const char *folder,
+                        string_list segments)
+{
+	list_each (known, &rule->paths)
+		if (strcmp(known->folder, folder) == 0 && known->segments.len == segments.len)
+			return;
+	list_push(arena, &rule->paths,
+	          (struct path_pattern){folder, segments, find_needle(arena, segments)});
+}
+
+/*
+ * Adds the pattern as it is written and as it resolves. A link that a repository
+ * holds must not widen an allow rule, so a relative one resolves only its anchor.
+ */
+static void add_anchored(struct arena *arena, struct rule *rule, const char *anchor,
+                         string_list segments)
+{
+	add_reading(arena, rule, anchor, segments);
+	add_reading(arena, rule, path_real(arena, NULL, anchor), segments);
+	if (rule->relative && rule->effect == RULE_ALLOW)
+		return;
+	const char *folder = anchor;
+	for (; segments.len && !strpbrk(segments.items[0], WILDCARDS); segments.len--)
+		folder = path_join(arena, folder, *segments.items++);
+	add_reading(arena, rule, path_real(arena, NULL, folder), segments);
+}
+
+/* A bare name matches at any depth. So does `name` with all below it, unless it allows. */
+static bool floats(const struct rule *rule, string_list segments)
+{
+	if (!rule->relative || !segments.len || strcmp(segments.items[0], "..") == 0)
+		return false;
+	return segments.len == 1 ||
+	       (segments.len == 2 && is_any_depth(segments.items[1]) && rule->effect != RULE_ALLOW);
+}
+
+static string_list split_segments(struct arena *arena, const struct rule *rule, struct text pattern)
+{
+	string_list segments = {0};
+	list_push(arena, &segments, ANY_DEPTH);
+	for (struct text part; text_split(&pattern, '/', &part);)
+		if (part.len && !text_is(part, "."))
+			list_push(arena, &segments, arena_string(arena, part));
+	string_list written = {.items = segments.items + 1, .len = segments.len - 1};
+	return floats(rule, written) ? segments : written;
+}
+
+void rules_compile_path(struct arena *arena, const struct rules *rules, const char *anchor,
+                        struct rule *rule)
+{
+	struct text pattern = text_is(rule->pattern, "*") ? TEXT("//" ANY_DEPTH) : rule->pattern;
+	rule->exception = text_starts_with(pattern, "!");
+	if (rule->exception) {
+		pattern = text_from(pattern, 1);
+		anchor = NULL;
+	} else if (text_starts_with(pattern, "//")) {
+		anchor = "/";
+	} else if (text_starts_with(pattern, "~/") || text_is(pattern, "~")) {
+		pattern = text_from(pattern, 1);
+		anchor = path_absolute(arena, NULL, path_expand(arena, "~"));
+	} else if (!text_starts_with(pattern, "/")) {
+		anchor = NULL;
+	}
+	rule->relative = !anchor;
+	string_list segments = split_segments(arena, rule, pattern);
+	add_anchored(arena, rule, anchor ? anchor : rules->root, segments);
+	/* A caller picks its working folder, so that can only add to what is forbidden. */
+	if (rule->relative && rule->effect != RULE_ALLOW && strcmp(rules->cwd, rules->root) != 0)
+		add_anchored(arena, rule, rules->cwd, segments);
+}
+
+static bool matches_name(const char *segment, struct text name, int flags)
+{
+	char string[NAME_MAX + 1];
+	if (name.len > NAME_MAX)
+		return false;
+	memcpy(string, name.data, name.len);
+	string[name.len] = '\0';
+	return strcmp(segment, string) == 0 || fnmatch(segment, string, flags) == 0;
+}
+
+/* With `or_below`, a path also matches if a folder above it does. */
+static bool matches_segments(string_list segments, struct text path, bool or_below, int flags)
+{
+	size_t at = 0;
+	size_t after_any = 0;
+	struct text retry = {0};
+	for (struct text name;;) {
+		for (; at < segments.len && is_any_depth(segments.items[at]); retry = path)
+			after_any = ++at;
+		if (at == segments.len && (or_below || !path.len))
+			return true;
+		if (!path.len)
+			return false;
+		text_split(&path, '/', &name);
+		if (at < segments.len && matches_name(segments.items[at], name, flags)) {
+			at++;
+		} else if (after_any) {
+			text_split(&retry, '/', &name);
+			path = retry;
+			at = after_any;
+		} else {
+			return false;
+		}
+	}
+}
+
+/* What forbids ignores case, as some file systems do. */
+static bool matches_path(const struct rule *rule, const char *path)
+{
+	bool permits = rule->effect == RULE_ALLOW || rule->exception;
+	list_each (pattern, &rule->paths) {
+		const char *below = path_below(pattern->folder, path);
+		if (!below || !strcasestr(below, pattern->needle))
+			continue;
+		string_list segments = pattern->segments;
+		bool or_below = !permits || !segments.len ||
+		                !strpbrk(segments.items[segments.len - 1], WILDCARDS);
+		if (matches_segments(segments, text_of(below), or_below,
+		                     permits ? 0 : FNM_CASEFOLD))
+			return true;
+	}
+	return false;
+}
+
+/* An exception lifts the relative rules before it in its list, but not inside a closed folder. */
+static bool is_excepted(struct ruling *ruling, const struct rule *rule, const char *path)
+{
+	const rule_list *all = &ruling->rules->of[RULES_READ];
+	for (const struct rule *later = rule + 1; rule->relative && later < all->items + all->len;
+	     later++)
+		if (later->exception && later->file == rule->file &&
+		    later->effect == rule->effect && matches_path(later, path))
+			return !matches_path(rule, path_parent(&ruling->arena, path));
+	return false;
+}
+
+void ruling_judge_path(struct ruling *ruling, const char *path)
+{
+	list_each (rule, &ruling->rules->of[RULES_READ])
+		if (!rule->exception && ruling_heeds(ruling, rule) && matches_path(rule, path) &&
+		    !is_excepted(ruling, rule, path))
+			ruling_note(ruling, rule, text_of(path), NULL);
+}
+
+const char *ruling_judge_file(struct ruling *ruling, const char *folder, const char *path)
+{
+	const char *spelled = path_absolute(&ruling->arena, folder, path);
+	const char *real = path_real(&ruling->arena, folder, path);
+	ruling_judge_path(ruling, spelled);
+	if (strcmp(real, spelled) != 0)
+		ruling_judge_path(ruling, real);
+	return real;
+}
+
+bool rules_allow_path(const struct rules *rules, const char *real_path)
+{
+	list_each (rule, &rules->of[RULES_READ])
+		if (rule->effect == RULE_ALLOW && !rule->exception && matches_path(rule, real_path))
+			return true;
+	return false;
+}

@@ -1,0 +1,54 @@
+/*
+ * Permission rules: `permissions.deny`, `ask` and `allow` in Claude Code's
+ * settings files, whichever host is running. See docs/permissions.md.
+ *
+ * Deny wins over ask, and what matches no rule passes. Loaded rules never
+ * change, so threads may share them. The checks keep no memory.
+ */
+#pragma once
+
+#include "base/json.h"
+#include "shell/shell.h"
+
+struct rules;
+
+/*
+ * Reads the managed, user, project and local settings. `root` is the project's
+ * working tree, and `cwd` the folder that relative paths start from (NULL for
+ * the root). Both are absolute.
+ *
+ * A file that cannot be read or parsed is an error that names file and line.
+ */
+const struct rules *rules_load(struct arena *arena, const char *root, const char *cwd,
+                               struct error *err);
+/* All that each of those files holds, counting from 0. NULL past the last. */
+const cJSON *rules_settings(const struct rules *rules, size_t number);
+
+/*
+ * Each check is true if the action may go ahead. Otherwise the message, written
+ * for the model, names the rule and its file.
+ */
+
+bool rules_check_shell(const struct rules *rules, struct text script, struct error *err);
+/* `language` is a name as ctx_execute takes it, "shell" included. */
+bool rules_check_code(const struct rules *rules, const char *language, struct text code,
+                      struct error *err);
+/* A file or folder, which must also be in the project or be allowed by the user. */
+bool rules_check_read(const struct rules *rules, const char *path, struct error *err);
+/* The same with no system call, for a walk that knows the path to be absolute and real. */
+bool rules_check_real_path(const struct rules *rules, const char *path, struct error *err);
+/* To be asked again for each redirect. */
+bool rules_check_url(const struct rules *rules, const char *url, struct error *err);
+
+enum rules_subject {
+	RULES_SHELL, /* a script */
+	RULES_READ,  /* a path */
+	RULES_FETCH, /* a URL */
+};
+
+/*
+ * For a host's own tools: whether a deny rule forbids this, and if so why. Ask
+ * rules and the project's bounds are left to the host.
+ */
+bool rules_deny(const struct rules *rules, enum rules_subject subject, struct text text,
+                struct error *why);

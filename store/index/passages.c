@@ -1,0 +1,185 @@
+#include "store/index/passages.h"
+
+#include <string.h>
+
+#define FENCE_MIN 3
+/* As far as "static const struct point *" reaches. */
+#define TYPE_MAX 40
+
+static const char *const defining_words[] = {"def",   "class",  "function",  "fn",
+                                             "func",  "struct", "interface", "enum",
+                                             "trait", "type",   NULL};
+
+static size_t count_leading(struct text text, char c)
+{
+	size_t count = 0;
+	while (count < text.len && text.data[count] == c)
+		count++;
+	return count;
+}
+
+/* From 1 to HEADING_LEVELS, or 0 if the line is no heading. */
+static size_t heading_level(struct text line)
+{
+	size_t level = count_leading(line, '#');
+	return level <= HEADING_LEVELS && level < line.len && line.data[level] == ' ' ? level : 0;
+}
+
+static void enter_heading(struct passages *passages, size_t level, struct text line)
+{
+	struct text title = text_head(text_from(line, level), HEADING_MAX);
+	memcpy(passages->headings[level - 1], title.data, title.len);
+	passages->heading_lens[level - 1] = title.len;
+	for (size_t below = level; below < HEADING_LEVELS; below++)
+		passages->heading_lens[below] = 0;
+}
+
+/* The length of the fence with which a trimmed line opens a code block, or 0. */
+static size_t opening_fence(struct text line)
+{
+	size_t len = MAX(count_leading(line, '`'), count_leading(line, '~'));
+	return len >= FENCE_MIN && !text_contains(text_from(line, len), "`") ? len : 0;
+}
+
+/* The end of a passage that a heading or a fence ends within `text`, or 0. */
+static size_t markdown_end(struct passages *passages, struct text text, struct passage *passage)
+{
+	bool has_body = passages->in_line;
+	struct text rest = text;
+	struct text line;
+	if (passages->in_line)
+		text_split(&rest, '\n', &line);
+	for (size_t start = text.len - rest.len; text_split(&rest, '\n', &line);
+	     start = text.len - rest.len) {
+		line = text_without_bom(line);
+		struct text trimmed = text_trim(line);
+		size_t level = passages->fence ? 0 : heading_level(line);
+		size_t fence = passages->fence ? 0 : opening_fence(trimmed);
+		if (has_body && (level || fence))
+			return start;
+		if (passages->fence && trimmed.len >= passages->fence_len &&
+		    count_leading(trimmed, passages->fence) == trimmed.len) {
+			passages->fence = 0;
+			return text.len - rest.len;
+		}
+		if (level) {
+			enter_heading(passages, level, line);
+			passage->heading = text.len - rest.len;
+		} else if (fence) {
+			passages->fence = trimmed.data[0];
+			passages->fence_len = fence;
+			passage->fenced = true;
+		}
+		has_body |= !level && trimmed.len;
+	}
+	return 0;
+}
+
+static bool ends_blank_line(const char *end)
+{
+	return end[-1] == '\n' && (end[-2] == '\n' || (end[-2] == '\r' && end[-3] == '\n'));
+}
+
+/* For a text that is longer than a passage. */
+static size_t natural_end(struct text text)
+{
+	for (size_t end = PASSAGE_SIZE; end > PASSAGE_SIZE * 3 / 4; end--)
+		if (ends_blank_line(text.data + end))
+			return end;
+	for (const char *breaks = "\n ,\"/"; *breaks; breaks++)
+		for (size_t end = PASSAGE_SIZE; end > PASSAGE_SIZE / 4; end--)
+			if (text.data[end - 1] == *breaks)
+				return end;
+	return text_head(text, PASSAGE_SIZE).len;
+}
+
+struct passage passages_next(struct passages *passages, struct text rest)
+{
+	struct passage passage = {.fenced = passages->fence != 0};
+	passage.size = rest.len > PASSAGE_SIZE ? natural_end(rest) : rest.len;
+	if (passages->markdown) {
+		size_t end = markdown_end(passages, text_slice(rest, 0, passage.size), &passage);
+		passage.size = end ? end : passage.size;
+	}
+	passages->in_line = rest.data[passage.size - 1] != '\n';
+	return passage;
+}
+
+void passages_add_headings(const struct passages *passages, struct buf *out)
+{
+	for (size_t i = 0; i < HEADING_LEVELS; i++) {
+		if (passages->heading_lens[i]) {
+			buf_add_char(out, '\n');
+			buf_add(out,
+			        (struct text){passages->headings[i], passages->heading_lens[i]});
+		}
+	}
+}
+
+/* In C and its kin, a type at the very start of a line leads up to a function's name. */
+static bool follows_type(struct text text, size_t start)
+{
+	size_t at = start;
+	while (at && start - at < TYPE_MAX &&
+	       (ascii_is_alnum(text.data[at - 1]) || text.data[at - 1] == '_' ||
+	        text.data[at - 1] == ' ' || text.data[at - 1] == '*'))
+		at--;
+	return (at == 0 || text.data[at - 1] == '\n') && ascii_is_lower(text.data[at]);
+}
+
+bool passage_defines(struct text text, size_t start, size_t end)
+{
+	static const bool follows_name[256] = {
+		['('] = 1, [':'] = 1, ['{'] = 1, ['<'] = 1, ['='] = 1};
+	size_t next = end + (end < text.len && text.data[end] == ' ');
+	if (start < 2 || next >= text.len || !follows_name[(unsigned char)text.data[next]] ||
+	    (text.data[start - 1] != ' ' && text.data[start - 1] != '*'))
+		return false;
+	size_t word = start - 1;
+	while (word && ascii_is_lower(text.data[word - 1]))
+		word--;
+	return (text.data[end] == '(' && follows_type(text, start)) ||
+	       (text.data[start - 1] == ' ' &&
+	        text_lookup(text_slice(text, word, start - 1), defining_words) >= 0);
+}
+
+bool passage_looks_like_code(struct text text)
+{
+	size_t lines = 0;
+	size_t code = 0;
+	for (struct text line; text_split(&text, '\n', &line);) {
+		line = text_trim(line);
+		lines += line.len > 0;
+		code += line.len && (strchr(";{}()[]\\", line.data[line.len - 1]) ||
+		                     text_ends_with(line, "):") || text_contains(line, " = "));
+	}
+	return code && code * 3 >= lines;
+}
+
+/* The length of the colour code or cursor movement that `text` starts with, or 0. */
+static size_t sequence_length(struct text text)
+{
+	if (!text_starts_with(text, "\033[") && !text_starts_with(text, "\033("))
+		return 0;
+	size_t at = 2;
+	while (at < text.len && text.data[at] >= ' ' && text.data[at] <= '?')
+		at++;
+	return at + (at < text.len && text.data[at] > ' ' && text.data[at] <= '~');
+}
+
+void passage_remove_colours(struct buf *buf, size_t start)
+{
+	struct text rest = text_from(buf_text(buf), start);
+	const char *first = rest.len ? memchr(rest.data, '\033', rest.len) : NULL;
+	if (!first)
+		return;
+	size_t kept = (size_t)(first - buf->data);
+	for (size_t at = kept; at < buf->len;) {
+		size_t len =
+			buf->data[at] == '\033' ? sequence_length(text_from(buf_text(buf), at)) : 0;
+		at += len;
+		if (len == 0)
+			buf->data[kept++] = buf->data[at++];
+	}
+	buf->len = kept;
+}

@@ -1,0 +1,470 @@
+#include "store/search/match.h"
+
+#include "store/index/batch.h"
+#include "store/index/index.h"
+#include "store/search/match.sql.h"
+#include "store/search/owner.h"
+#include "store/search/spelling.h"
+
+#include <math.h>
+
+#define COLUMN_BITS 8
+/* BM25's k1: how soon more mentions of a term stop counting. */
+#define SATURATION 1.2
+/* About 5 ms of reading, shared out between the terms, */
+#define POSTINGS_MAX 30000
+/* but a term with no more passages than this is never common. */
+#define POSTINGS_MIN 3000
+/* Nor is any term in an index of no more passages than this: some 80 MB. */
+#define SMALL_INDEX 28000
+/* In a small index, more are worth a pass over the documents, to see which can pass a filter. */
+#define FEW_POSTINGS 2000
+/* If a filter leaves less than this part of a large index, only that is read, */
+#define NARROW_SHARE 0.25
+/* and this many of a term's newest postings to tell how common it is. */
+#define SAMPLE_POSTINGS 500
+/* How many passages of the rarest terms are looked up among the older ones of a common term. */
+#define RARE_POSTINGS 1000
+/* For how many common terms. Any more would hardly change the order. */
+#define COMPLETED_MAX 6
+/* Of a word that was not typed as it stands. */
+#define CORRECTION_WEIGHT 0.7
+#define CORRECTIONS_MAX 4
+/* Of a stop word, beside the average of the other terms. */
+#define STOP_WEIGHT 0.15
+
+struct finder {
+	struct arena *arena;
+	struct store *store;
+	struct query *query;
+	struct matches *matches;
+	size_t room;     /* for each term */
+	bool exhaustive; /* that is enough for any */
+};
+
+static int64_t passage_of(int64_t posting)
+{
+	return posting >> COLUMN_BITS;
+}
+
+static size_t column_of(int64_t posting)
+{
+	return MIN((size_t)posting & ((1 << COLUMN_BITS) - 1), TERM_COLUMNS - 1);
+}
+
+/* Keeps the row, until there is no more room. */
+static int keep_row(const Fts5ExtensionApi *api, Fts5Context *row, void *context)
+{
+	struct searcher *searcher = context;
+	if (searcher->room == 0)
+		return SQLITE_DONE;
+	Fts5PhraseIter columns;
+	int column = 0;
+	api->xPhraseFirstColumn(row, 0, &columns, &column);
+	int_list *list = &searcher->filling->list;
+	list->items[list->len++] =
+		(int64_t)((uint64_t)api->xRowid(row) << COLUMN_BITS) | MAX(column, 0);
+	searcher->room--;
+	return SQLITE_OK;
+}
+
+/* take(words) keeps one row. take(words, 1) keeps all rows at once, which is faster. */
+static void take(const Fts5ExtensionApi *api, Fts5Context *row, sqlite3_context *result, int all,
+                 sqlite3_value **values)
+{
+	(void)values;
+	void *searcher = api->xUserData(row);
+	int status =
+		all ? api->xQueryPhrase(row, 0, searcher, keep_row) : keep_row(api, row, searcher);
+	if (status == SQLITE_OK || status == SQLITE_DONE)
+		sqlite3_result_int(result, status == SQLITE_DONE);
+	else
+		sqlite3_result_error_code(result, status);
+}
+
+static struct text text_of_value(sqlite3_value *value)
+{
+	const char *data = sqlite3_value_blob(value);
+	return (struct text){data, (size_t)sqlite3_value_bytes(value)};
+}
+
+/* contains(part, path, source) is several times as fast as instr() on both. */
+static void contains(sqlite3_context *result, int count, sqlite3_value **values)
+{
+	(void)count;
+	struct text part = text_of_value(values[0]);
+	struct text path = text_of_value(values[1]);
+	struct text source = text_of_value(values[2]);
+	sqlite3_result_int(result, text_find(path, part) != TEXT_NOT_FOUND ||
+	                                   (document_is_labelled(source, path) &&
+	                                    text_find(source, part) != TEXT_NOT_FOUND));
+}
+
+struct searcher *match_searcher(struct store *store)
+{
+	if (store->searcher)
+		return store->searcher;
+	struct searcher *searcher = arena_alloc(&store->arena, sizeof(*searcher));
+	fts5_api *api = NULL;
+	struct row *row = db_query(&store->db, SQL_FIND_FTS5, DB_NO_ARGS);
+	if (row)
+		sqlite3_bind_pointer((sqlite3_stmt *)row, 1, (void *)&api, "fts5_api_ptr", NULL);
+	db_next(&store->db, row);
+	db_done(row);
+	if (!api)
+		return NULL;
+	if (api->xCreateFunction(api, "take", searcher, take, NULL) != SQLITE_OK ||
+	    sqlite3_create_function(store->db.sqlite, "contains", 3, SQLITE_UTF8, NULL, contains,
+	                            NULL, NULL) != SQLITE_OK)
+		error_fatal("out of memory");
+	searcher->tokenizer = tokenizer_new(&store->arena);
+	return store->searcher = searcher;
+}
+
+static void reverse(int_list *list)
+{
+	for (size_t i = 0; i < list->len / 2; i++) {
+		int64_t early = list->items[i];
+		list->items[i] = list->items[list->len - 1 - i];
+		list->items[list->len - 1 - i] = early;
+	}
+}
+
+/* Adds at most `room` postings of the expression's first term. True if there were more. */
+static bool read_postings(struct finder *finder, const char *expression, struct span span,
+                          size_t room, struct postings *postings)
+{
+	int_list *list = &postings->list;
+	list->capacity = list->len + room;
+	list->items = arena_resize(finder->arena, list->items, list->capacity * sizeof(int64_t));
+	finder->store->searcher->filling = postings;
+	finder->store->searcher->room = room;
+	bool more = false;
+	if (finder->exhaustive) {
+		db_value(&finder->store->db, SQL_ALL_POSTINGS, DB_ARGS(db_string(expression)));
+		reverse(list);
+	} else {
+		more = db_value(
+			&finder->store->db, SQL_NEWEST_POSTINGS,
+			DB_ARGS(db_string(expression), db_int(span.first), db_int(span.last)));
+	}
+	list->capacity = list->len;
+	list->items = arena_resize(finder->arena, list->items, list->capacity * sizeof(int64_t));
+	return more;
+}
+
+/* A term holds no quotation mark. */
+static const char *quoted(struct finder *finder, struct text term)
+{
+	return arena_printf(finder->arena, "\"%.*s\"", TEXT_ARGS(term));
+}
+
+static struct postings read_term(struct finder *finder, struct text term)
+{
+	struct postings postings = {0};
+	postings.common = read_postings(finder, quoted(finder, term), (struct span){0, INT64_MAX},
+	                                finder->room, &postings);
+	return postings;
+}
+
+/* Takes the most frequent of the words that may have been meant. */
+static void correct(struct finder *finder, size_t index)
+{
+	struct query_term *term = &finder->query->terms[index];
+	struct postings *best = &finder->matches->postings[index];
+
+	text_list spellings = spelling_suggest(finder->arena, &finder->store->db, term->word);
+	list_each (spelling, &spellings) {
+		struct postings postings = read_term(finder, *spelling);
+		if (postings.list.len > best->list.len) {
+			*best = postings;
+			term->text = *spelling;
+		}
+	}
+	if (best->list.len == 0)
+		return;
+	term->number = tokenizer_number(finder->store->searcher->tokenizer, term->text);
+	term->weight *= CORRECTION_WEIGHT;
+	finder->matches->corrected |= query_bit(index);
+}
+
+static int64_t oldest_of(const struct postings *postings)
+{
+	return passage_of(postings->list.items[postings->list.len - 1]);
+}
+
+static double saturate(const struct matches *matches, int column, int64_t length)
+{
+	double count = index_terms_count(column, length, matches->usual_length);
+	return count * (SATURATION + 1) / (count + SATURATION);
+}
+
+static void weigh_terms(struct finder *finder, struct index_size size)
+{
+	double passages = (double)size.passages;
+	double sum = 0;
+	double counted = 0;
+	int64_t newest = db_value(&finder->store->db, SQL_NEWEST_PASSAGE, DB_NO_ARGS);
+	for (size_t i = 0; i < finder->query->count; i++) {
+		struct postings *postings = &finder->matches->postings[i];
+		double found = (double)postings->list.len;
+		if (postings->common)
+			found *= MAX(passages / (double)MAX(newest - oldest_of(postings), 1), 1);
+		found = MIN(found, passages);
+		postings->idf = finder->query->terms[i].weight *
+		                log(1 + (passages - found + 0.5) / (found + 0.5));
+		if (!finder->query->terms[i].stop && found > 0) {
+			sum += postings->idf;
+			counted++;
+		}
+	}
+	for (size_t i = 0; i < finder->query->count; i++)
+		if (finder->query->terms[i].stop)
+			finder->matches->postings[i].idf = STOP_WEIGHT * sum / MAX(counted, 1);
+	finder->matches->usual_length = (double)size.words / passages;
+	for (int column = 0; column < TERM_COLUMNS; column++)
+		finder->matches->saturation[column] = saturate(finder->matches, column, 0);
+}
+
+/* The rarest terms, joined by OR. Gives their number of postings. */
+static size_t choose_rare(struct finder *finder, struct buf *expression)
+{
+	const struct postings *postings = finder->matches->postings;
+	size_t total = 0;
+	for (uint64_t taken = 0;;) {
+		size_t rarest = SIZE_MAX;
+		for (size_t i = 0; i < finder->query->count; i++)
+			if (!(taken & query_bit(i)) && postings[i].list.len &&
+			    !postings[i].common &&
+			    (rarest == SIZE_MAX ||
+			     postings[i].list.len < postings[rarest].list.len))
+				rarest = i;
+		if (rarest == SIZE_MAX ||
+		    (total && total + postings[rarest].list.len > RARE_POSTINGS))
+			return total;
+		buf_printf(expression, "%s%s", total ? " OR " : "",
+		           quoted(finder, finder->query->terms[rarest].text));
+		total += postings[rarest].list.len;
+		taken |= query_bit(rarest);
+	}
+}
+
+/* However old a passage with a rare term is, its common terms count. */
+static void complete_common(struct finder *finder)
+{
+	struct buf rare = {.arena = finder->arena};
+	size_t room = choose_rare(finder, &rare);
+	bool typed_rare = false;
+	size_t completed = 0;
+	for (size_t i = 0; i < finder->query->count; i++) {
+		struct postings *postings = &finder->matches->postings[i];
+		typed_rare |=
+			!finder->query->terms[i].join && postings->list.len && !postings->common;
+		finder->matches->capped |= postings->common;
+		if (postings->common && room && completed++ < COMPLETED_MAX)
+			read_postings(finder,
+			              arena_printf(finder->arena, "%s AND (%s)",
+			                           quoted(finder, finder->query->terms[i].text),
+			                           buf_string(&rare)),
+			              (struct span){0, oldest_of(postings) - 1}, room, postings);
+	}
+	finder->matches->capped &= !typed_rare;
+}
+
+/* From the first of the spans to the last. */
+static struct span hull_of(const span_list *spans)
+{
+	return spans->len ? (struct span){spans->items[spans->len - 1].first, spans->items[0].last}
+	                  : (struct span){0};
+}
+
+static void complete_within(struct finder *finder, struct span hull)
+{
+	for (size_t i = 0; i < finder->query->count; i++) {
+		struct postings *postings = &finder->matches->postings[i];
+		if (postings->common && oldest_of(postings) > hull.first)
+			read_postings(
+				finder, quoted(finder, finder->query->terms[i].text),
+				(struct span){hull.first, MIN(hull.last, oldest_of(postings) - 1)},
+				(size_t)(hull.last - hull.first + 1), postings);
+	}
+}
+
+/* Drops at one stroke most of what a filter would refuse one by one. */
+static void keep_within(struct finder *finder, const struct span *kept, size_t count)
+{
+	for (size_t i = 0; i < finder->query->count; i++) {
+		int_list *list = &finder->matches->postings[i].list;
+		size_t len = 0;
+		for (size_t at = 0, span = 0; at < list->len && span < count;) {
+			int64_t passage = passage_of(list->items[at]);
+			if (passage < kept[span].first)
+				span++;
+			else if (passage > kept[span].last)
+				at++;
+			else
+				list->items[len++] = list->items[at++];
+		}
+		list->len = len;
+	}
+}
+
+static size_t count_postings(const struct finder *finder)
+{
+	size_t total = 0;
+	for (size_t i = 0; i < finder->query->count; i++)
+		total += finder->matches->postings[i].list.len;
+	return total;
+}
+
+/* Drops the parts of an identifier that is not all there. */
+static uint64_t counting_terms(const struct query *query, uint64_t present)
+{
+	uint64_t counting = 0;
+	for (uint64_t rest = present; rest; rest &= rest - 1) {
+		size_t i = (size_t)__builtin_ctzll(rest);
+		counting |= query->terms[i].siblings & ~present ? 0 : query_bit(i);
+	}
+	return counting;
+}
+
+static void merge_postings(struct finder *finder)
+{
+	const struct query *query = finder->query;
+	struct matches *matches = finder->matches;
+	struct cursor {
+		const int64_t *at, *end;
+		size_t term;
+	} cursors[QUERY_TERMS_MAX];
+	size_t count = 0;
+	size_t total = count_postings(finder);
+	for (size_t i = 0; i < query->count; i++) {
+		const int_list *list = &matches->postings[i].list;
+		if (list->len)
+			cursors[count++] = (struct cursor){list->items, list->items + list->len, i};
+	}
+	matches->list.items = arena_resize(finder->arena, NULL, total * sizeof(struct match));
+	matches->standings.items =
+		arena_resize(finder->arena, NULL, total * sizeof(struct standing));
+	while (count) {
+		int64_t passage = INT64_MIN;
+		for (size_t i = 0; i < count; i++)
+			passage = MAX(passage, passage_of(*cursors[i].at));
+		size_t columns[QUERY_TERMS_MAX];
+		uint64_t present = 0;
+		for (size_t i = count; i-- > 0;) {
+			if (passage_of(*cursors[i].at) != passage)
+				continue;
+			columns[cursors[i].term] = column_of(*cursors[i].at);
+			present |= query_bit(cursors[i].term);
+			if (++cursors[i].at == cursors[i].end)
+				cursors[i] = cursors[--count];
+		}
+		if (query->required & ~present)
+			continue;
+		uint64_t terms = counting_terms(query, present);
+		double score = 0;
+		bool own = false;
+		for (uint64_t rest = terms; rest; rest &= rest - 1) {
+			size_t i = (size_t)__builtin_ctzll(rest);
+			score += matches->postings[i].idf * matches->saturation[columns[i]];
+			own |= columns[i] > 0;
+		}
+		if (!own || (query->required & ~terms))
+			continue;
+		uint32_t index = (uint32_t)matches->list.len;
+		matches->standings.items[matches->standings.len++] =
+			(struct standing){score, index, index};
+		matches->list.items[matches->list.len++] =
+			(struct match){passage, terms, NULL, NULL};
+	}
+}
+
+/* Any of these could pass nothing but old matches. */
+static bool needs_all_matches(const struct search *search, const struct query *query)
+{
+	return search->scope != SCOPE_PROJECT || search->source || search->host ||
+	       search->content || search->after || search->timeline || query->phrases.len;
+}
+
+static void read_terms(struct finder *finder)
+{
+	const struct query *query = finder->query;
+	struct postings *postings = finder->matches->postings;
+	for (size_t i = 0, tries = 0; i < query->count; i++) {
+		if (query->terms[i].stop)
+			continue;
+		postings[i] = read_term(finder, query->terms[i].text);
+		if (!postings[i].list.len && query->terms[i].word.len &&
+		    !(query->required & query_bit(i)) && tries++ < CORRECTIONS_MAX)
+			correct(finder, i);
+	}
+}
+
+struct matches *match_find(struct arena *arena, struct store *store, struct query *query,
+                           const struct search *search)
+{
+	struct index_size size = index_size(store);
+	struct finder finder = {arena, store, query, arena_alloc(arena, sizeof(struct matches)),
+	                        0,     false};
+	size_t typed = query_count_sought(query);
+	if (typed == 0 || size.passages <= 0)
+		return finder.matches;
+	bool small = size.passages <= SMALL_INDEX;
+	span_list spans = {0};
+	bool has_spans = !small && owner_spans(arena, &store->db, search, &spans);
+	struct span hull = hull_of(&spans);
+	bool narrow = has_spans &&
+	              (double)(hull.last - hull.first) < NARROW_SHARE * (double)size.passages;
+	finder.exhaustive = small || (!narrow && needs_all_matches(search, query));
+	finder.room = finder.exhaustive ? (size_t)size.passages
+	              : narrow          ? SAMPLE_POSTINGS
+	                                : MAX(POSTINGS_MAX / typed, POSTINGS_MIN);
+	read_terms(&finder);
+	weigh_terms(&finder, size);
+	if (narrow)
+		complete_within(&finder, hull);
+	else
+		complete_common(&finder);
+	if (small && count_postings(&finder) > FEW_POSTINGS)
+		has_spans = owner_spans(arena, &store->db, search, &spans);
+	if (has_spans)
+		keep_within(&finder, spans.items, spans.len);
+	merge_postings(&finder);
+	return finder.matches;
+}
+
+size_t match_locate(const struct matches *matches, int64_t passage)
+{
+	size_t low = 0;
+	for (size_t high = matches->list.len; low < high;) {
+		size_t middle = (low + high) / 2;
+		if (matches->list.items[middle].passage > passage)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+double match_term_score(const struct matches *matches, const struct match *match, size_t term,
+                        int64_t length)
+{
+	if (!(match->terms & query_bit(term)))
+		return 0;
+	const struct postings *postings = &matches->postings[term];
+	const int64_t *at = postings->list.items;
+	for (size_t left = postings->list.len; left > 1; left -= left / 2)
+		at += passage_of(at[left / 2]) >= match->passage ? left / 2 : 0;
+	size_t column = column_of(*at);
+	return postings->idf *
+	       (length ? saturate(matches, (int)column, length) : matches->saturation[column]);
+}
+
+double match_worth(const struct matches *matches, uint64_t terms)
+{
+	double worth = 0;
+	for (; terms; terms &= terms - 1)
+		worth += matches->postings[__builtin_ctzll(terms)].idf;
+	return worth;
+}

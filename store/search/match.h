@@ -1,0 +1,61 @@
+/* The first stage of a search: the passages that match, scored by BM25 from the index alone. */
+#pragma once
+
+#include "store/index/terms.h"
+#include "store/search/query.h"
+#include "store/search/search.h"
+
+/* Kept with the store's connection. */
+struct searcher {
+	struct tokenizer *tokenizer;
+	struct postings *filling;
+	size_t room; /* for how many more of them */
+};
+
+/* The passages that have a term, newest first. Each is its id, shifted, and the term's column. */
+struct postings {
+	int_list list;
+	bool common; /* there are older ones */
+	double idf;  /* times the term's weight */
+};
+
+struct match {
+	int64_t passage;
+	uint64_t terms;
+	struct document *document; /* for the second stage, like the rest */
+	struct contender *contender;
+};
+
+/* A match by its index, and where it stands: the higher the sooner. */
+struct standing {
+	double score;
+	uint32_t match;
+	uint32_t tie; /* among equals, the lower the sooner */
+};
+
+struct matches {
+	struct postings postings[QUERY_TERMS_MAX];
+	double usual_length; /* of a passage */
+	double saturation[TERM_COLUMNS];
+	LIST(struct match) list; /* newest first */
+	LIST(struct standing) standings;
+	bool capped;
+	uint64_t corrected; /* terms */
+};
+
+/* NULL if the database has failed. */
+struct searcher *match_searcher(struct store *store);
+
+/*
+ * Corrects the terms that the index lacks. Unless there is a filter or a phrase, it takes only the
+ * newest passages of a common term, and those that have a rare term too.
+ */
+struct matches *match_find(struct arena *arena, struct store *store, struct query *query,
+                           const struct search *search);
+/* The index of the first match that is not newer than the passage. */
+size_t match_locate(const struct matches *matches, int64_t passage);
+/* What one term adds to a match's score. The passage's `length` makes it exact, and may be 0. */
+double match_term_score(const struct matches *matches, const struct match *match, size_t term,
+                        int64_t length);
+/* The sum of these terms' idf. */
+double match_worth(const struct matches *matches, uint64_t terms);

@@ -1,0 +1,202 @@
+#include "store/search/owner.h"
+
+#include "base/file.h"
+#include "store/index/batch.h"
+#include "store/record.h"
+#include "store/search/owner.sql.h"
+#include "store/texts.h"
+
+#include <stdlib.h>
+
+/* How far back to look for an owner that is nearer than the newest. */
+#define OWNERS_MAX 32
+/* A command is cut to this as a hit's source. */
+#define SOURCE_MAX 1024
+
+static const char *const item_kinds[] = {
+	[ITEM_OUTPUT] = "output",
+	[ITEM_FILE] = "file",
+	[ITEM_PAGE] = "page",
+	[ITEM_NOTE] = "note",
+};
+
+struct names {
+	enum document_role role;
+	int64_t about;
+	struct text source;
+	struct text path;
+};
+
+static struct row *query_owners(struct db *db, const struct search *search, int64_t text,
+                                const struct names *names)
+{
+	static const char *const queries[] = {
+		[DOCUMENT_SUBJECT] = SQL_SUBJECT_OWNERS,
+		[DOCUMENT_DETAIL] = SQL_DETAIL_OWNERS,
+		[DOCUMENT_ITEM] = SQL_ITEM_OWNERS,
+	};
+	const char *session = search->scope == SCOPE_SESSION ? search->session : NULL;
+	const char *worktree = search->scope == SCOPE_WORKTREE ? search->worktree : NULL;
+	struct db_value args[8] = {db_int(text), db_string(session), db_string(worktree),
+	                           db_string(search->host), db_int(search->after)};
+	if (names->role != DOCUMENT_SUBJECT) {
+		bool item = names->role == DOCUMENT_ITEM;
+		args[5] = item ? db_text(names->source) : db_id(names->about);
+		args[6] = item ? db_text(names->path) : db_int(EVENT_EXCERPT);
+	}
+	return db_query(db, queries[names->role], args);
+}
+
+static enum nearness nearness_of(const struct search *search, struct row *owner)
+{
+	if (search->session && text_is(row_text(owner, 3), search->session))
+		return NEAR_SESSION;
+	bool here = search->worktree && text_is(row_text(owner, 5), search->worktree);
+	return here ? NEAR_WORKTREE : NEAR_PROJECT;
+}
+
+static void name_item(struct arena *arena, struct row *owner, const struct names *names,
+                      struct document *document)
+{
+	size_t kind = MIN((size_t)row_int(owner, 1), COUNT(item_kinds) - 1);
+	document->hit.kind = item_kinds[kind];
+	document->hit.source =
+		arena_string(arena, document_is_labelled(names->source, names->path) ? names->source
+	                                                                             : names->path);
+	if (names->path.len && !text_is(names->path, document->hit.source))
+		document->hit.path = arena_string(arena, names->path);
+	document->is_output = kind == ITEM_OUTPUT;
+	document->file = kind == ITEM_FILE ? arena_string(arena, names->path) : NULL;
+	document->version = row_int(owner, 6);
+}
+
+/* False if its source is not the one asked for. */
+static bool name_event(struct arena *arena, struct db *db, const struct search *search,
+                       struct row *owner, const struct names *names, struct document *document)
+{
+	int64_t kind = row_int(owner, 1);
+	bool own_words = names->role == DOCUMENT_SUBJECT;
+	bool named = kind >= EVENT_COMMAND && kind <= EVENT_TOOL;
+	struct arena scratch = {0};
+	struct text source = text_of(event_kind_name(kind));
+	if (named)
+		source = texts_head(&scratch, db, own_words ? document->text : names->about,
+		                    BLOCK_SIZE - 1);
+	bool passes = !search->source || text_contains(source, search->source);
+	if (passes) {
+		document->hit.kind = event_kind_name(kind);
+		document->hit.source = arena_string(arena, text_head(source, SOURCE_MAX));
+		document->hit.quotes_source = named && own_words;
+		document->event = row_int(owner, 6);
+		document->session = row_int(owner, 7);
+	}
+	arena_free(&scratch);
+	return passes;
+}
+
+static void choose_owner(struct arena *arena, struct db *db, const struct search *search,
+                         const struct names *names, struct document *document)
+{
+	enum nearness nearest = search->session ? NEAR_SESSION : NEAR_WORKTREE;
+	struct row *owner = query_owners(db, search, document->text, names);
+	for (int seen = 0; seen < OWNERS_MAX && db_next(db, owner); seen++) {
+		enum nearness nearness = nearness_of(search, owner);
+		if (document->owned && nearness <= document->nearness)
+			continue;
+		if (names->role == DOCUMENT_ITEM)
+			name_item(arena, owner, names, document);
+		else if (!name_event(arena, db, search, owner, names, document))
+			break;
+		document->owned = true;
+		document->nearness = nearness;
+		document->hit.ref = row_int(owner, 0);
+		document->hit.is_item = names->role == DOCUMENT_ITEM;
+		document->hit.time = row_int(owner, 2);
+		document->hit.session = row_string(arena, owner, 3);
+		document->hit.host = row_string(arena, owner, 4);
+		if (nearness == nearest)
+			break;
+	}
+	db_done(owner);
+}
+
+void owner_find(struct arena *arena, struct db *db, const struct search *search, int64_t id,
+                struct document *document)
+{
+	*document = (struct document){0};
+	struct row *row = db_query(db, SQL_DOCUMENT, DB_ARGS(db_int(id)));
+	if (!db_next(db, row))
+		return;
+	*document = (struct document){.text = row_int(row, 0),
+	                              .size = row_int(row, 1),
+	                              .first = row_int(row, 2),
+	                              .count = row_int(row, 3)};
+	struct names names = {(enum document_role)MIN((uint64_t)row_int(row, 4), DOCUMENT_ITEM),
+	                      row_int(row, 5), row_text(row, 6), row_text(row, 7)};
+	if (names.role != DOCUMENT_ITEM || !search->source ||
+	    text_contains(names.source, search->source) ||
+	    text_contains(names.path, search->source))
+		choose_owner(arena, db, search, &names, document);
+	db_done(row);
+}
+
+static struct row *query_spans(struct db *db, const struct search *search)
+{
+	if (search->scope == SCOPE_SESSION && search->session)
+		return db_query(db, SQL_SPANS_OF_SESSION, DB_ARGS(db_string(search->session)));
+	return search->source
+	               ? db_query(db, SQL_SPANS_OF_SOURCE, DB_ARGS(db_string(search->source)))
+	               : NULL;
+}
+
+static int compare_spans(const void *a, const void *b)
+{
+	int64_t first = ((const struct span *)a)->first;
+	int64_t second = ((const struct span *)b)->first;
+	return (first < second) - (first > second);
+}
+
+bool owner_spans(struct arena *arena, struct db *db, const struct search *search, span_list *spans)
+{
+	struct row *row = query_spans(db, search);
+	while (row && db_next(db, row)) {
+		struct span span = {row_int(row, 0), row_int(row, 1)};
+		if (spans->len && spans->items[spans->len - 1].last == span.first - 1)
+			spans->items[spans->len - 1].last = span.last;
+		else
+			list_push(arena, spans, span);
+	}
+	if (spans->len)
+		qsort(spans->items, spans->len, sizeof(struct span), compare_spans);
+	return row != NULL;
+}
+
+enum hit_state owner_state(const struct document *document)
+{
+	struct stat status;
+	if (!document->file)
+		return HIT_CURRENT;
+	if (stat(document->file, &status) != 0)
+		return HIT_GONE;
+	return file_version(&status) == document->version ? HIT_CURRENT : HIT_CHANGED;
+}
+
+static void read_neighbours(struct db *db, const char *sql, const struct document *document,
+                            int64_t passages[NEIGHBOURS])
+{
+	struct row *row =
+		db_query(db, sql, DB_ARGS(db_int(document->event), db_int(document->session)));
+	for (size_t i = 0; i < NEIGHBOURS && db_next(db, row); i++)
+		passages[i] = row_int(row, 0);
+	db_done(row);
+}
+
+struct neighbours owner_neighbours(struct db *db, const struct document *document)
+{
+	struct neighbours neighbours = {0};
+	if (document->event && document->session) {
+		read_neighbours(db, SQL_EVENTS_BEFORE, document, neighbours.before);
+		read_neighbours(db, SQL_EVENTS_AFTER, document, neighbours.after);
+	}
+	return neighbours;
+}

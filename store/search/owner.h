@@ -1,0 +1,53 @@
+/* Owners: the event or item that a hit names, among those that share its text and name. */
+#pragma once
+
+#include "store/search/search.h"
+
+enum nearness {
+	NEAR_PROJECT,
+	NEAR_WORKTREE,
+	NEAR_SESSION,
+};
+
+struct document {
+	int64_t text;
+	int64_t size;
+	int64_t first; /* passage */
+	int64_t count;
+
+	bool owned; /* by something that passes the filters. The rest describes that owner. */
+	struct hit hit;
+	enum nearness nearness;
+	bool is_output;
+	int64_t event; /* its id, with that of its session, for an event's own words */
+	int64_t session;
+	const char *file; /* the path of an indexed file */
+	int64_t version;
+
+	bool ranked; /* one of its passages has had its turn */
+};
+
+/* Takes the nearest owner, and of those the newest. */
+void owner_find(struct arena *arena, struct db *db, const struct search *search, int64_t id,
+                struct document *document);
+/* Of passages. */
+struct span {
+	int64_t first;
+	int64_t last;
+};
+
+typedef LIST(struct span) span_list;
+
+/* The spans outside which nothing passes the filters, newest first. False if they are not known. */
+bool owner_spans(struct arena *arena, struct db *db, const struct search *search, span_list *spans);
+/* Looks at the file that the document came from. */
+enum hit_state owner_state(const struct document *document);
+
+/* The first passages of the events before and after, nearest first. 0 where there is none. */
+#define NEIGHBOURS 2
+struct neighbours {
+	int64_t before[NEIGHBOURS];
+	int64_t after[NEIGHBOURS];
+};
+
+struct neighbours owner_neighbours(struct db *db, const struct document *document);
