@@ -1,7 +1,5 @@
 #include "ingest/prompt.h"
 
-#include "shell/programs.h"
-
 #include <stdio.h>
 
 /* Elements that hosts write into a prompt. */
@@ -46,7 +44,7 @@ static struct text host_tag(struct text text)
 	       !ascii_is_space(text.data[len]))
 		len++;
 	struct text name = text_slice(text, 0, len);
-	return programs_among(host_tags, name) ? name : (struct text){0};
+	return text_is_among(name, host_tags) ? name : (struct text){0};
 }
 
 /* The length of the host's block that the text starts with, or 0. */
@@ -92,7 +90,7 @@ static bool only_operates_the_host(struct text text)
 	                          text.data[end] == '_' || text.data[end] == ':'))
 		end++;
 	return end == text.len || (ascii_is_space(text.data[end]) &&
-	                           programs_among(host_commands, text_slice(text, 1, end)));
+	                           text_is_among(text_slice(text, 1, end), host_commands));
 }
 
 struct text prompt_request(struct text prompt)
@@ -121,7 +119,7 @@ bool prompt_only_continues(struct text request)
 	}
 	struct text rest = {lower, request.len};
 	for (struct text word; text_split(&rest, ' ', &word);)
-		if (word.len && !programs_among(going_on, word))
+		if (word.len && !text_is_among(word, going_on))
 			return false;
 	return true;
 }

@@ -33,7 +33,7 @@ static void read_command(struct work *work, struct text command, struct step *st
 	step->checks = check_all(work->arena, &script);
 	if (failed && step->exit_code == EXIT_UNKNOWN)
 		return; /* it may never have run */
-	change_list changes = shell_edits(work->arena, command, &script, work->worktree, failed);
+	change_list changes = shell_edits(work->arena, &script, work->worktree, failed);
 	list_each (change, &changes)
 		if (path_below(work->worktree, change->path))
 			list_push(work->arena, &step->changes, *change);

@@ -1,71 +1,12 @@
 /* Bash rules, against the literal commands that code gives to its spawn calls. */
+#include "rules/languages.h"
 #include "rules/set.h"
-#include "rules/tokens.h"
-
-#include <string.h>
 
 #define UNKNOWN_VALUE "${_}"
 
 enum {
 	CODE_MAX_DEPTH = 4,    /* code in a string in code; each level reads its text again */
 	REMEMBERED_NAMES = 64, /* a command is nearly always set just before its call */
-};
-
-/* How a call takes its command. */
-enum form {
-	FORM_ANY,     /* one script, or the words of a command */
-	FORM_SCRIPT,  /* a script, and then arguments of other kinds */
-	FORM_JOINED,  /* strings that make a script when joined by spaces */
-	FORM_NAMED,   /* a path, and then all words, of which the first names the program again */
-	FORM_SECOND,  /* words, after one argument of another kind */
-	FORM_CHAINED, /* a program, to which later calls add words */
-};
-
-/* Lists are between spaces. */
-static const struct language {
-	const char *names;
-	unsigned features;
-	bool bare_calls;    /* a call needs no parentheses */
-	const char *module; /* the `common` calls count only in code that names this */
-	const char *common;
-	const char *calls[FORM_CHAINED + 1];
-} languages[] = {
-	{"python", CODE_HASH_COMMENTS | CODE_TRIPLE_QUOTES, .module = "subprocess",
-         .common = "run call",
-         .calls = {[FORM_ANY] = "Popen check_call check_output create_subprocess_exec spawn",
-                   [FORM_SCRIPT] = "system popen getoutput getstatusoutput create_subprocess_shell",
-                   [FORM_NAMED] =
-                           "execl execle execlp execlpe execv execve execvp execvpe posix_spawn "
-                           "posix_spawnp"}},
-	{"javascript typescript", CODE_SLASH_COMMENTS | CODE_BACKTICK_STRINGS,
-         .module = "child_process", .common = "exec execAsync execPromise",
-         .calls = {[FORM_ANY] = "execFile execFileSync spawn spawnSync execa execaSync Command",
-                   [FORM_SCRIPT] = "execSync execaCommand"}},
-	{"ruby", CODE_HASH_COMMENTS | CODE_BACKTICK_COMMANDS | CODE_PERCENT_QUOTES,
-         .bare_calls = true,
-         .calls =
-                 {[FORM_ANY] =
-                          "system exec spawn popen popen2 popen2e popen3 capture2 capture2e capture3"}},
-	{"go", CODE_SLASH_COMMENTS | CODE_CHARACTERS | CODE_BACKTICK_STRINGS,
-         .calls = {[FORM_ANY] = "Command",
-                   [FORM_NAMED] = "Exec ForkExec StartProcess",
-                   [FORM_SECOND] = "CommandContext"}},
-	{"rust", CODE_SLASH_COMMENTS | CODE_CHARACTERS, .calls = {[FORM_CHAINED] = "Command"}},
-	{"php", CODE_SLASH_COMMENTS | CODE_HASH_COMMENTS | CODE_BACKTICK_COMMANDS,
-         .calls = {[FORM_ANY] = "proc_open pcntl_exec",
-                   [FORM_SCRIPT] = "system exec shell_exec passthru popen"}},
-	{"perl", CODE_HASH_COMMENTS | CODE_BACKTICK_COMMANDS | CODE_Q_QUOTES, .bare_calls = true,
-         .calls = {[FORM_ANY] = "system exec readpipe"}},
-	{"r", CODE_HASH_COMMENTS,
-         .calls = {[FORM_SCRIPT] = "system shell pipe", [FORM_JOINED] = "system2"}},
-	{"elixir", CODE_HASH_COMMENTS | CODE_TRIPLE_QUOTES | CODE_SIGILS, .bare_calls = true,
-         .calls = {[FORM_ANY] = "cmd", [FORM_SCRIPT] = "shell"}},
-	{"csharp", CODE_SLASH_COMMENTS | CODE_CHARACTERS | CODE_TRIPLE_QUOTES,
-         .calls = {[FORM_JOINED] = "Start ProcessStartInfo FileName"}},
-	{"c", CODE_SLASH_COMMENTS | CODE_CHARACTERS,
-         .calls = {[FORM_SCRIPT] = "system popen",
-                   [FORM_NAMED] = "execl execle execlp execv execve execvp execvpe",
-                   [FORM_SECOND] = "posix_spawn posix_spawnp"}},
 };
 
 /* Named arguments that hold the command. */
@@ -82,7 +23,7 @@ struct binding {
 
 struct scan {
 	struct ruling *ruling;
-	const struct language *language;
+	const struct spawn_calls *language;
 	bool names_module;
 	code_tokens tokens;
 	struct binding bindings[REMEMBERED_NAMES];
@@ -97,15 +38,6 @@ struct call {
 	bool has_literal;
 	bool has_unknown;
 };
-
-static bool has_name(const char *list, struct text name)
-{
-	struct text each;
-	for (struct text rest = text_of(list); text_split(&rest, ' ', &each);)
-		if (text_equals(name, each))
-			return true;
-	return false;
-}
 
 /* Past the end, a mark that nothing looks for. */
 static const struct code_token *token_at(const struct scan *scan, size_t at)
@@ -126,10 +58,10 @@ static int form_at(const struct scan *scan, size_t at)
 	const struct code_token *next = token_at(scan, at + 1);
 	if (token->kind != CODE_NAME || (next->kind == CODE_MARK && !code_is_mark(next, "(:=")))
 		return -1;
-	if (scan->names_module && has_name(scan->language->common, token->text))
+	if (scan->names_module && text_is_among(token->text, scan->language->common))
 		return FORM_ANY;
 	for (size_t form = 0; form < COUNT(scan->language->calls); form++)
-		if (has_name(scan->language->calls[form], token->text))
+		if (text_is_among(token->text, scan->language->calls[form]))
 			return (int)form;
 	return -1;
 }
@@ -267,7 +199,7 @@ static void judge_text(struct ruling *ruling, struct text source)
 	ruling_judge_script(ruling, &script, source);
 }
 
-static void judge_words(struct ruling *ruling, shell_words words, enum form form)
+static void judge_words(struct ruling *ruling, shell_words words, enum spawn_form form)
 {
 	bool repeats = words.len > 1 && text_equals(shell_base_name(words.items[0].text),
 	                                            shell_base_name(words.items[1].text));
@@ -291,7 +223,7 @@ static void judge_words(struct ruling *ruling, shell_words words, enum form form
 	}
 }
 
-static void judge_call(struct scan *scan, size_t at, enum form form)
+static void judge_call(struct scan *scan, size_t at, enum spawn_form form)
 {
 	struct call call = {.word.arena = &scan->ruling->arena};
 	read_arguments(scan, at + 1, &call);
@@ -317,7 +249,7 @@ static void note_binding(struct scan *scan, size_t at)
 			(struct binding){token_at(scan, at)->text, sign + 1};
 }
 
-static void scan_code(struct ruling *ruling, const struct language *language, bool names_module,
+static void scan_code(struct ruling *ruling, const struct spawn_calls *language, bool names_module,
                       struct text code)
 {
 	if (ruling->depth == CODE_MAX_DEPTH) {
@@ -331,7 +263,7 @@ static void scan_code(struct ruling *ruling, const struct language *language, bo
 		const struct code_token *token = token_at(&scan, at);
 		int form = form_at(&scan, at);
 		if (form >= 0)
-			judge_call(&scan, at, (enum form)form);
+			judge_call(&scan, at, (enum spawn_form)form);
 		else if (token->kind == CODE_NAME)
 			note_binding(&scan, at);
 		else if (token->kind == CODE_COMMAND)
@@ -345,10 +277,7 @@ static void scan_code(struct ruling *ruling, const struct language *language, bo
 
 void ruling_judge_code(struct ruling *ruling, const char *language, struct text code)
 {
-	for (size_t i = 0; i < COUNT(languages); i++) {
-		const struct language *row = &languages[i];
-		if (has_name(row->names, text_of(language)))
-			scan_code(ruling, row, row->module && text_contains(code, row->module),
-			          code);
-	}
+	const struct spawn_calls *calls = spawn_calls_of(language);
+	if (calls)
+		scan_code(ruling, calls, calls->module && text_contains(code, calls->module), code);
 }

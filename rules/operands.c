@@ -13,25 +13,16 @@ enum {
 };
 
 /* All their operands are files to read. */
-static const char *const readers[] = {
-	".",      "base32",  "base64",  "bat",  "bzcat",   "cat",     "cmp",
-	"column", "comm",    "cut",     "diff", "expand",  "fmt",     "fold",
-	"head",   "hexdump", "iconv",   "join", "less",    "md5sum",  "more",
-	"nl",     "od",      "paste",   "pr",   "rev",     "sha1sum", "sha256sum",
-	"sort",   "source",  "strings", "tac",  "tail",    "tee",     "uniq",
-	"wc",     "xxd",     "xzcat",   "zcat", "zstdcat", NULL,
-};
-/* Their first operand is a pattern or a program, unless -e or -f gives that. */
-static const char *const filters[] = {
-	"ag",   "awk", "egrep", "fgrep", "gawk",  "grep", "jq",
-	"mawk", "rg",  "sed",   "yq",    "zgrep", NULL,
-};
-/* Their last operand is written. */
-static const char *const copiers[] = {"cp", "mv", "rsync", "scp", NULL};
+static const char readers[] =
+	". base32 base64 bat batcat bzcat cat cmp column comm cut diff expand fmt fold head hexdump"
+	" iconv join less md5sum more nl od paste pr rev sha1sum sha256sum sort source strings tac"
+	" tail tee uniq wc xxd xzcat zcat zstdcat";
+/* Their first operand is a pattern or a program, unless an option gives that. */
+static const char filters[] = "ag awk egrep fgrep gawk ggrep grep gsed jq mawk rg sed yq zgrep";
+/* Their last operand is written, unless an option gives the target. */
+static const char copiers[] = "cp mv rsync scp";
 /* Options of filters whose value names nothing that is read. */
-static const char *const filter_values[] = {
-	"-A", "-B", "-C", "-m", "-g", "--glob", "--include", "--exclude", "--exclude-dir", NULL,
-};
+static const char filter_values[] = "-A -B -C -m -g --glob --include --exclude --exclude-dir";
 
 struct walk {
 	struct ruling *ruling;
@@ -95,25 +86,52 @@ static void judge_operand(struct walk *walk, struct shell_word word)
 		judge_matches(walk, path_absolute(&walk->ruling->arena, walk->folder, path));
 }
 
+static bool holds_pattern(struct text option)
+{
+	return text_starts_with(option, "-e") || text_starts_with(option, "--regexp=") ||
+	       text_starts_with(option, "--expression=") || text_starts_with(option, "--file=");
+}
+
+static void judge_filter(struct walk *walk, const struct shell_command *command)
+{
+	bool wants_pattern = true;
+	for (size_t i = command->program_at + 1; i < command->words.len; i++) {
+		struct shell_word word = command->words.items[i];
+		if (text_is(word.text, "-e"))
+			wants_pattern = true;
+		else if (text_is(word.text, "-f") || holds_pattern(word.text))
+			wants_pattern = false;
+		else if (text_starts_with(word.text, "-"))
+			i += text_is_among(word.text, filter_values);
+		else if (wants_pattern)
+			wants_pattern = false;
+		else
+			judge_operand(walk, word);
+	}
+}
+
+/* How many of the command's words come before its target. */
+static size_t before_target(const struct shell_command *command)
+{
+	list_each (word, &command->words)
+		if (text_is_among(command->program, "cp mv") &&
+		    (text_is(word->text, "-t") || text_starts_with(word->text, "--target")))
+			return command->words.len;
+	return command->words.len - 1;
+}
+
 static void judge_arguments(struct walk *walk, const struct shell_command *command)
 {
-	bool is_filter = text_lookup(command->program, filters) >= 0;
-	bool is_copier = text_lookup(command->program, copiers) >= 0;
-	if (!is_filter && !is_copier && text_lookup(command->program, readers) < 0)
-		return;
-	bool wants_pattern = is_filter;
-	for (size_t i = command->program_at + 1; i + is_copier < command->words.len; i++) {
-		struct shell_word word = command->words.items[i];
-		if (is_filter && (text_is(word.text, "-e") || text_is(word.text, "-f"))) {
-			wants_pattern = text_is(word.text, "-e");
-		} else if (text_starts_with(word.text, "-")) {
-			i += is_filter && text_lookup(word.text, filter_values) >= 0;
-		} else if (wants_pattern) {
-			wants_pattern = false;
-		} else {
-			judge_operand(walk, word);
-		}
-	}
+	size_t end = 0;
+	if (text_is_among(command->program, filters))
+		judge_filter(walk, command);
+	else if (text_is_among(command->program, copiers))
+		end = before_target(command);
+	else if (text_is_among(command->program, readers))
+		end = command->words.len;
+	for (size_t i = command->program_at + 1; i < end; i++)
+		if (!text_starts_with(command->words.items[i].text, "-"))
+			judge_operand(walk, command->words.items[i]);
 }
 
 static void follow_cd(struct walk *walk, const struct shell_command *command)

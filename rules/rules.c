@@ -4,9 +4,8 @@
 
 #include <string.h>
 
-enum {
-	QUOTED_MAX = 200
-}; /* leaves room in an error for the rule and its file */
+/* Leaves room in an error for the rule and its file. */
+#define QUOTED_MAX 200
 
 static const char *const host_tools[] = {
 	[RULES_SHELL] = "shell",

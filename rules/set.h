@@ -3,9 +3,7 @@
 
 #include "rules/rules.h"
 
-enum {
-	RULES_SUBJECTS = RULES_FETCH + 1
-};
+#define RULES_SUBJECTS (RULES_FETCH + 1)
 
 /* A later one wins over an earlier one. */
 enum rule_effect {

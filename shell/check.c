@@ -4,17 +4,17 @@
 
 /* Their failure is an answer, or a slip that the agent sees and mends at once. */
 static const char probes[] =
-	" [ [[ which whereis type command hash false exit kill pkill pgrep ps lsof rmdir readlink realpath"
-	" basename dirname xargs tee wait read ";
-static const char matchers[] = " grep egrep fgrep rg ";
+	"[ [[ which whereis type command hash false exit kill pkill pgrep ps lsof rmdir readlink realpath"
+	" basename dirname xargs tee wait read";
+static const char matchers[] = "grep egrep fgrep rg";
 /* With any operands, a later success of these settles an earlier failure. */
-static const char git_verbs[] = " push pull commit merge rebase cherry-pick apply am ";
+static const char git_verbs[] = "push pull commit merge rebase cherry-pick apply am";
 static const char narrowing[] =
-	" -k -m -t -g -R -run --run --grep --filter --only --testNamePattern --test --tests -Dtest -p --package"
-	" --lf --last-failed --failed --onlyChanged --deselect --ignore --exclude --skip --no-run ";
+	"-k -m -t -g -R -run --run --grep --filter --only --testNamePattern --test --tests -Dtest -p --package"
+	" --lf --last-failed --failed --onlyChanged --deselect --ignore --exclude --skip --no-run";
 /* Their values are not what is checked. */
-static const char take_values[] = " -W -o -n --tb --color --settings --reporter --config ";
-static const char everything[] = " . ... all ";
+static const char take_values[] = "-W -o -n --tb --color --settings --reporter --config";
+static const char everything[] = ". ... all";
 
 static struct text plain_path(struct text path)
 {
@@ -23,7 +23,7 @@ static struct text plain_path(struct text path)
 	return path;
 }
 
-static void read_arguments(struct arena *arena, const struct run *run, struct text verb,
+static void read_arguments(struct arena *arena, const struct shell_run *run, struct text verb,
                            struct check *check)
 {
 	struct buf filter = {.arena = arena};
@@ -33,35 +33,35 @@ static void read_arguments(struct arena *arena, const struct run *run, struct te
 		struct text name = {0};
 		int64_t number;
 		text_split(&value, '=', &name);
-		if (programs_among(narrowing, name)) {
+		if (text_is_among(name, narrowing)) {
 			if (!value.len && i + 1 < run->count &&
 			    !text_starts_with(run->args[i + 1].text, "-"))
 				value = run->args[++i].text;
 			buf_printf(&filter, "%.*s=%.*s ", TEXT_ARGS(name), TEXT_ARGS(value));
-		} else if (programs_among(take_values, word)) {
+		} else if (text_is_among(word, take_values)) {
 			i++;
 		} else if (verb.len && word.data == verb.data) {
 			check->scope.len = 0; /* what came before only led up to it: `npm run` */
 		} else if (!text_starts_with(word, "-") && !text_to_int(word, &number) &&
-		           plain_path(word).len && !programs_among(everything, plain_path(word))) {
+		           plain_path(word).len && !text_is_among(plain_path(word), everything)) {
 			list_push(arena, &check->scope, plain_path(word));
 		}
 	}
 	check->filter = buf_text(&filter);
 }
 
-static bool read_check(struct arena *arena, const struct run *run, struct check *check)
+static bool read_check(struct arena *arena, const struct shell_run *run, struct check *check)
 {
 	struct text verb;
 	enum output_class output = programs_class(run, &verb);
 	*check = (struct check){run->program, verb, .builds = output == OUTPUT_BUILD};
 	if (text_is(run->program, "git"))
-		return programs_among(git_verbs, verb);
-	if (output == OUTPUT_NONE || programs_among(probes, run->program) ||
-	    (output == OUTPUT_WANTED && !programs_given(run, " --grep ")))
+		return text_is_among(verb, git_verbs);
+	if (output == OUTPUT_NONE || text_is_among(run->program, probes) ||
+	    (output == OUTPUT_WANTED && !programs_given(run, "--grep")))
 		return false;
 	if (programs_interprets(run->program)) {
-		if (verb.len == 0 || programs_given(run, " -c -e -lc -ec - ")) {
+		if (verb.len == 0 || programs_given(run, "-c -e -lc -ec -")) {
 			check->verb = TEXT("-c");
 			check->experiment = true;
 			return !text_ends_with(run->program, "sh");
@@ -81,11 +81,11 @@ check_list check_all(struct arena *arena, const struct shell_script *script)
 	bool pipefail = false;
 	bool errexit = false;
 	list_each (part, &script->commands) {
-		struct run run = programs_run(part);
+		struct shell_run run = programs_run(part);
 		struct check check;
 		if (text_is(run.program, "set")) {
-			pipefail |= programs_given(&run, " pipefail ");
-			errexit |= programs_given(&run, " -e -eu -ex -eux -eo -euo -euxo ");
+			pipefail |= programs_given(&run, "pipefail");
+			errexit |= programs_given(&run, "-e -eu -ex -eux -eo -euo -euxo");
 		}
 		if (part->captured)
 			continue;
@@ -98,7 +98,7 @@ check_list check_all(struct arena *arena, const struct shell_script *script)
 		if (part->join == SHELL_PIPE)
 			continue;
 		for (; pipeline < checks.len; pipeline++)
-			checks.items[pipeline].suspect &= !programs_among(matchers, run.program);
+			checks.items[pipeline].suspect &= !text_is_among(run.program, matchers);
 		bool last = part == &script->commands.items[script->commands.len - 1];
 		bool hides = part->join == SHELL_OR || part->join == SHELL_BACKGROUND ||
 		             (part->join == SHELL_SEQUENCE && !last && !errexit);
@@ -126,13 +126,13 @@ static bool holds(struct text wide, struct text narrow)
 {
 	struct text rest = text_from(narrow, wide.len);
 	return text_equals(wide, text_slice(narrow, 0, wide.len)) &&
-	       (rest.len == 0 || programs_among(" / . : [ # ", text_slice(rest, 0, 1)));
+	       (rest.len == 0 || text_is_among(text_slice(rest, 0, 1), "/ . : [ #"));
 }
 
 static bool is_same_program(struct text a, struct text b)
 {
-	static const char pythons[] = " python python3 ";
-	return text_equals(a, b) || (programs_among(pythons, a) && programs_among(pythons, b));
+	static const char pythons[] = "python python3";
+	return text_equals(a, b) || (text_is_among(a, pythons) && text_is_among(b, pythons));
 }
 
 bool check_covers(const struct check *later, const struct check *earlier)

@@ -1,5 +1,4 @@
-/* The changes to files that a shell command spells out. What its programs do unasked is not seen.
- */
+/* The changes to files that a shell command spells out: not what its programs do unasked. */
 #pragma once
 
 #include "shell/shell.h"
@@ -18,8 +17,8 @@ struct file_change {
 typedef LIST(struct file_change) change_list;
 
 /*
- * `script` is the parsed `source`, which is taken to start in `folder`. Of a command that failed,
- * only what cannot have been skipped is given.
+ * The script is taken to start in `folder`. Of one that failed, only what cannot have been skipped
+ * is given.
  */
-change_list shell_edits(struct arena *arena, struct text source, const struct shell_script *script,
-                        const char *folder, bool failed);
+change_list shell_edits(struct arena *arena, const struct shell_script *script, const char *folder,
+                        bool failed);

@@ -79,12 +79,28 @@ void shell_skip_lines(struct shell_parser *p);
 bool shell_sees_word(struct shell_parser *p);
 /* Fails if no word comes next. */
 struct shell_word shell_read_word(struct shell_parser *p);
+/* Likewise, after any blanks. */
+struct shell_word shell_next_word(struct shell_parser *p);
 /* Reads a whole source as the body of an unquoted heredoc. */
 struct text shell_read_expanding(struct shell_parser *p);
 /* Passes `(( ... ))`. False, with nothing passed, if these are two subshells. */
 bool shell_take_arithmetic(struct shell_parser *p);
 /* Whether a word, as it was written, starts as `name=`, `name+=` or `name[...]=`. */
 bool shell_is_assignment(struct text word);
+
+/* redirections.c: a command's input and output. */
+
+/* A simple command on its way. */
+struct shell_draft {
+	struct shell_command command;
+	struct shell_word here_string;
+	size_t heredoc; /* one more than its position among those pending, or 0 */
+};
+
+/* False if no redirection comes next. */
+bool shell_read_redirection(struct shell_parser *p, struct shell_draft *draft);
+/* Adds the command to the script. A shell is given its here-string or heredoc as a script. */
+void shell_finish_command(struct shell_parser *p, const struct shell_draft *draft);
 
 /* shell.c: the grammar. */
 

@@ -6,36 +6,8 @@ enum {
 	REREAD_FLOOR = 16384,
 };
 
-enum redirection_kind {
-	REDIRECT_INPUT,
-	REDIRECT_OUTPUT,
-	REDIRECT_COPY,
-	REDIRECT_OTHER,
-	REDIRECT_STRING,
-	REDIRECT_HEREDOC,
-	REDIRECT_TABBED_HEREDOC,
-};
-
-/* An operator stands before those that it starts with. */
-static const struct redirection {
-	const char *token;
-	enum redirection_kind kind;
-} redirections[] = {
-	{"<<<", REDIRECT_STRING}, {"<<-", REDIRECT_TABBED_HEREDOC}, {"<<", REDIRECT_HEREDOC},
-	{"<&", REDIRECT_OTHER},   {"<>", REDIRECT_INPUT},           {"<", REDIRECT_INPUT},
-	{">>", REDIRECT_OUTPUT},  {">|", REDIRECT_OUTPUT},          {">&", REDIRECT_COPY},
-	{">", REDIRECT_OUTPUT},   {"&>>", REDIRECT_OUTPUT},         {"&>", REDIRECT_OUTPUT},
-};
-
 static const char *const list_enders[] = {
 	"then", "elif", "else", "fi", "do", "done", "esac", "}", NULL,
-};
-
-/* A simple command on its way. */
-struct draft {
-	struct shell_command command;
-	struct shell_word here_string;
-	size_t heredoc; /* one more than its position among those pending, or 0 */
 };
 
 static void read_list(struct shell_parser *p);
@@ -46,77 +18,6 @@ static void expect(struct shell_parser *p, const char *token)
 	shell_skip_lines(p);
 	if (!(shell_is_break(*token) ? shell_take(p, token) : shell_take_keyword(p, token)))
 		shell_fail(p);
-}
-
-static struct shell_word next_word(struct shell_parser *p)
-{
-	shell_skip_comment(p);
-	return shell_read_word(p);
-}
-
-/* Passes the `2` of `2>` or the `{name}` of `{name}>`, and gives the operator. */
-static const struct redirection *take_redirection(struct shell_parser *p, struct text *descriptor)
-{
-	size_t start = p->at;
-	bool named = shell_take(p, "{");
-	while (ascii_is_digit(shell_peek(p, 0)) ||
-	       (named && (ascii_is_alpha(shell_peek(p, 0)) || shell_peek(p, 0) == '_')))
-		p->at++;
-	bool whole = !named || shell_take(p, "}");
-	*descriptor = text_slice(p->source, start, p->at);
-	if (whole && !shell_sees_word(p) && !(descriptor->len && shell_sees(p, "&"))) {
-		for (size_t i = 0; i < COUNT(redirections); i++)
-			if (shell_take(p, redirections[i].token))
-				return &redirections[i];
-	}
-	p->at = start;
-	return NULL;
-}
-
-static bool read_redirection(struct shell_parser *p, struct draft *draft)
-{
-	struct text descriptor;
-	const struct redirection *redirection = take_redirection(p, &descriptor);
-	if (!redirection)
-		return false;
-	struct shell_word target = next_word(p);
-	bool of_output = !descriptor.len || text_is(descriptor, "1");
-	switch (redirection->kind) {
-	case REDIRECT_INPUT:
-		list_push(p->arena, &draft->command.inputs, target);
-		break;
-	case REDIRECT_COPY:
-		of_output &= !text_is(target.text, "1") && !text_is(target.text, "2");
-		/* fall through */
-	case REDIRECT_OUTPUT:
-		draft->command.redirected |= of_output;
-		break;
-	case REDIRECT_STRING:
-		draft->here_string = target;
-		break;
-	case REDIRECT_HEREDOC:
-	case REDIRECT_TABBED_HEREDOC:
-		list_push(p->arena, &p->heredocs,
-		          (struct heredoc){target.text, !target.quoted,
-		                           redirection->kind == REDIRECT_TABBED_HEREDOC,
-		                           SHELL_NO_COMMAND});
-		draft->heredoc = p->heredocs.len;
-		break;
-	case REDIRECT_OTHER:
-		break;
-	}
-	return true;
-}
-
-static void finish_command(struct shell_parser *p, const struct draft *draft)
-{
-	p->last = p->script->commands.len;
-	if (!shell_add_command(p, draft->command))
-		return;
-	if (draft->here_string.text.len)
-		shell_feed(p, p->last, draft->here_string.text);
-	if (draft->heredoc)
-		p->heredocs.items[draft->heredoc - 1].shell = p->last;
 }
 
 /* After the name. */
@@ -139,11 +40,11 @@ static void read_function(struct shell_parser *p)
 
 static void read_simple(struct shell_parser *p)
 {
-	struct draft draft = {0};
+	struct shell_draft draft = {0};
 	shell_words *words = &draft.command.words;
 	size_t start = p->at;
 	for (;; shell_skip_blanks(p)) {
-		if (read_redirection(p, &draft))
+		if (shell_read_redirection(p, &draft))
 			continue;
 		if (!shell_sees_word(p) || shell_peek(p, 0) == '#')
 			break;
@@ -157,7 +58,7 @@ static void read_simple(struct shell_parser *p)
 	else if (words->len == 1 && shell_sees(p, "("))
 		read_function(p);
 	else
-		finish_command(p, &draft);
+		shell_finish_command(p, &draft);
 }
 
 static void read_subshell(struct shell_parser *p)
@@ -201,7 +102,7 @@ static void read_for(struct shell_parser *p)
 {
 	shell_skip_blanks(p);
 	if (!shell_take_arithmetic(p)) {
-		next_word(p);
+		shell_next_word(p);
 		shell_skip_lines(p);
 		if (shell_take_keyword(p, "in"))
 			for (shell_skip_comment(p); shell_sees_word(p); shell_skip_comment(p))
@@ -218,7 +119,7 @@ static void read_for(struct shell_parser *p)
 
 static void read_case(struct shell_parser *p)
 {
-	next_word(p);
+	shell_next_word(p);
 	expect(p, "in");
 	do {
 		shell_skip_lines(p);
@@ -226,7 +127,7 @@ static void read_case(struct shell_parser *p)
 			return;
 		shell_take(p, "(");
 		do {
-			next_word(p);
+			shell_next_word(p);
 			shell_skip_blanks(p);
 		} while (shell_take(p, "|"));
 		expect(p, ")");
@@ -273,14 +174,14 @@ static const struct compound *take_compound(struct shell_parser *p)
 /* The redirections after a compound command hold for all of its commands. */
 static void read_outer_redirections(struct shell_parser *p, size_t first)
 {
-	struct draft draft = {0};
+	struct shell_draft draft = {0};
 	size_t end = p->script->commands.len;
-	for (shell_skip_blanks(p); read_redirection(p, &draft);)
+	for (shell_skip_blanks(p); shell_read_redirection(p, &draft);)
 		shell_skip_blanks(p);
 	for (size_t i = first; i < end && draft.command.redirected; i++)
 		p->script->commands.items[i].redirected = true;
 	if (p->last == SHELL_NO_COMMAND || draft.command.inputs.len)
-		finish_command(p, &draft);
+		shell_finish_command(p, &draft);
 }
 
 static bool read_compound(struct shell_parser *p)
@@ -327,7 +228,7 @@ static void read_command(struct shell_parser *p)
 	for (; shell_take_keyword(p, "!") || take_compound_prefix(p); shell_skip_blanks(p))
 		p->script->compound = true;
 	if (shell_take_keyword(p, "function")) {
-		next_word(p);
+		shell_next_word(p);
 		read_function(p);
 	} else if (shell_sees_keyword(p, list_enders)) {
 		shell_fail(p);

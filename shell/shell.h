@@ -13,9 +13,8 @@
 
 #include "base/buf.h"
 
-enum {
-	SHELL_MAX_DEPTH = 32
-}; /* scripts that people write stay under ten */
+/* Scripts that people write stay under ten. */
+#define SHELL_MAX_DEPTH 32
 /* Some 700 KB of script, apart from heredocs. A word can cost 300 bytes and two microseconds. */
 #define SHELL_MAX_WORDS 100000
 
@@ -42,6 +41,7 @@ struct shell_command {
 	size_t program_at;   /* that last position: its arguments follow it */
 	struct text program; /* its base name: "make" in `X=1 sudo /bin/make`; empty if none */
 	shell_words inputs;  /* the files of `<` redirections */
+	struct shell_word output; /* the file of its own last `>` or `>>`; empty if none */
 	enum shell_join join;
 	bool nested;     /* inside a substitution, a compound command or another command */
 	bool redirected; /* its standard output, or that of a compound around it, goes to a file */

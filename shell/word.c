@@ -352,3 +352,9 @@ struct shell_word shell_read_word(struct shell_parser *p)
 	}
 	return (struct shell_word){buf_text(&word.text), !word.expands, word.quoted};
 }
+
+struct shell_word shell_next_word(struct shell_parser *p)
+{
+	shell_skip_comment(p);
+	return shell_read_word(p);
+}

@@ -13,6 +13,7 @@ static void add_command(cJSON *commands, const struct shell_command *command)
 	for (size_t i = command->program_at; i < command->words.len; i++)
 		json_add_text(words, NULL, command->words.items[i].text);
 	json_add_text(object, "program", command->program);
+	json_add_text(object, "output", command->output.text);
 	json_add_string(object, "join", joins[command->join]);
 	json_add_bool(object, "nested", command->nested);
 	json_add_bool(object, "redirected", command->redirected);

@@ -43,6 +43,11 @@ def test_only_standard_output_counts_as_redirected():
     assert column(script, "redirected") == [True, False, False, False, True, False, True]
 
 
+def test_the_output_is_the_last_file_that_standard_output_is_sent_to():
+    script = "a 2>e >f; b >f >>'g h'; c >&2; d &>f; e '>' f"
+    assert column(script, "output") == ["f", "g h", "", "f", ""]
+
+
 def test_substitutions_are_nested_and_captured():
     script = "a $(b) `c` <(d) >(e)"
     assert column(script, "program") == ["b", "c", "d", "e", "a"]

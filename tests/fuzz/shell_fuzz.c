@@ -61,7 +61,7 @@ static void check_parse(struct arena *arena, struct text source)
 	check_blamed(&checks);
 	list_each (check, &checks)
 		check_covers(check, checks.items);
-	change_list changes = shell_edits(arena, source, &script, "/project", source.len % 2);
+	change_list changes = shell_edits(arena, &script, "/project", source.len % 2);
 	list_each (change, &changes)
 		REQUIRE(change->path[0] == '/');
 	programs_view(arena, source);
