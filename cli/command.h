@@ -39,3 +39,11 @@ bool command_invoke(struct invocation *invocation, const struct op *op, struct e
 /* Likewise in this project. */
 bool command_invoke_in(struct invocation *invocation, const struct project *project,
                        const struct op *op, struct error *err);
+/* For work that is no operation: a call that shows progress, and then its warning and status. */
+struct call command_begin_call(struct invocation *invocation, struct workspace *workspace);
+void command_end_call(struct invocation *invocation, const struct call *call, bool ok);
+
+/* Prints a message on standard error, after the program's name. */
+void command_tell(const char *message);
+/* Before reading standard input: if that is a terminal, says why nothing seems to happen. */
+void command_expect_input(void);

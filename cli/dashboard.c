@@ -51,7 +51,7 @@ static bool serve(struct invocation *invocation, struct workspace *here, uint16_
 static bool run(struct invocation *invocation, struct error *err)
 {
 	int64_t port = json_int(invocation->options, "port", 0);
-	if (port < 0 || port > UINT16_MAX)
+	if (port > UINT16_MAX)
 		return error_usage(err, "--port must be from 0 to %d", UINT16_MAX);
 	struct workspace here;
 	bool ok = workspace_open(&here, ".", err) && serve(invocation, &here, (uint16_t)port, err);

@@ -1,5 +1,4 @@
 #include "cli/command.h"
-#include "ops/transfer.h"
 
 /* An export is JSON with or without the option. */
 static const struct option_spec options[] = {{"json", OPTION_FLAG}, {0}};

@@ -39,8 +39,6 @@ static bool run(struct invocation *invocation, struct error *err)
 	int64_t code = json_int(invocation->options, "exit", -1);
 	int64_t budget = json_int(invocation->options, "budget", 0);
 	bool has_code = json_get(invocation->options, "exit");
-	if (has_code && code < 0)
-		return error_usage(err, "--exit must be 0 or more");
 	if (json_get(invocation->options, "budget") &&
 	    (budget < SMALLEST_BUDGET || budget > (int64_t)DIGEST_LARGEST_BUDGET))
 		return error_usage(err, "--budget must be from %d to %zu", SMALLEST_BUDGET,
@@ -48,6 +46,7 @@ static bool run(struct invocation *invocation, struct error *err)
 	struct digest *digest = digest_new(invocation->arena);
 	if (code == 0 && !budget)
 		digest_expect_success(digest);
+	command_expect_input();
 	if (!read_input(invocation->arena, digest, err))
 		return false;
 	struct digest_request request = {.failed = code > 0,

@@ -56,13 +56,20 @@ static bool translate(struct invocation *invocation, enum target target, struct 
 static bool run(struct invocation *invocation, struct error *err)
 {
 	const char *operand = invocation->operands.items[0];
-	if (strcmp(operand, "-") == 0)
-		return translate(invocation, TARGET_INPUT, err) &&
-		       command_invoke(invocation, &op_index_input, err);
+	if (invocation->operands.len > 1)
+		return error_usage(
+			err,
+			"index takes one path. For several files, give their folder and a quoted pattern: index docs --include '*.md'");
+	if (strcmp(operand, "-") == 0) {
+		if (!translate(invocation, TARGET_INPUT, err))
+			return false;
+		command_expect_input();
+		return command_invoke(invocation, &op_index_input, err);
+	}
 	bool is_url = url_has_scheme(text_of(operand));
 	json_add_string(invocation->options, is_url ? "url" : "path", operand);
 	return translate(invocation, is_url ? TARGET_URL : TARGET_PATH, err) &&
 	       command_invoke(invocation, is_url ? &op_fetch : &op_index, err);
 }
 
-const struct command index_command = {"index", options, 1, 1, run};
+const struct command index_command = {"index", options, 1, ANY_NUMBER, run};

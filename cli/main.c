@@ -1,4 +1,5 @@
 /* context-mode: finds the subcommand, and reports its outcome. */
+#include "base/signals.h"
 #include "base/suggest.h"
 #include "build.h"
 #include "cli/command.h"
@@ -9,6 +10,8 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+
+#define HELP_WORDS "--help -h help"
 
 static const char *const groups[] = {"Look back", "Bring in", "Look after", "Set up"};
 
@@ -51,6 +54,9 @@ static const struct command *find_command(const char *name, struct error *err)
 	if (suggestion.best)
 		error_fill(err, ERROR_USAGE, "unknown command \"%s\"; did you mean \"%s\"?", name,
 		           suggestion.best);
+	else if (name[0] == '-')
+		error_fill(err, ERROR_USAGE, "unknown option %s; a command's options come after it",
+		           name);
 	else
 		error_fill(err, ERROR_USAGE, "unknown command \"%s\"", name);
 	return NULL;
@@ -58,7 +64,7 @@ static const struct command *find_command(const char *name, struct error *err)
 
 static bool print_help(struct printer *printer, const char *topic, struct error *err)
 {
-	if (!topic) {
+	if (!topic || text_is_among(text_of(topic), HELP_WORDS)) {
 		print_overview(printer);
 		return true;
 	}
@@ -81,6 +87,24 @@ static cJSON *read_words(struct invocation *invocation, const struct command *co
 	return json_new_object(invocation->arena);
 }
 
+static bool check_words(const struct invocation *invocation, const struct command *command,
+                        struct error *err)
+{
+	const string_list *operands = &invocation->operands;
+	struct text usage = {help_of(command), strcspn(help_of(command), "\n")};
+	if (operands->len < command->least)
+		return error_usage(err, "%s needs an argument\n%.*s", command->name,
+		                   TEXT_ARGS(usage));
+	if (operands->len > command->most)
+		return error_usage(err, "unexpected \"%s\"\n%.*s", operands->items[command->most],
+		                   TEXT_ARGS(usage));
+	const cJSON *option;
+	cJSON_ArrayForEach (option, invocation->options)
+		if (json_int(invocation->options, option->string, 0) < 0)
+			return error_usage(err, "--%s must be 0 or more", option->string);
+	return true;
+}
+
 static bool start_command(struct invocation *invocation, const struct command *command, char **argv,
                           struct error *err)
 {
@@ -91,12 +115,8 @@ static bool start_command(struct invocation *invocation, const struct command *c
 		printer_text(&invocation->printer, text_of(help_of(command)));
 		return true;
 	}
-	if (invocation->operands.len < command->least)
-		return error_usage(err, "%s needs an argument\n%.*s", command->name,
-		                   (int)strcspn(help_of(command), "\n"), help_of(command));
-	if (invocation->operands.len > command->most)
-		return error_usage(err, "unexpected \"%s\"",
-		                   invocation->operands.items[command->most]);
+	if (!check_words(invocation, command, err))
+		return false;
 	if (json_is_true(invocation->options, "json"))
 		invocation->printer = printer_for_stdout(invocation->arena, true);
 	return command->run(invocation, err);
@@ -116,17 +136,10 @@ static bool run(struct invocation *invocation, char **argv, const struct command
 		printer_text(&invocation->printer, TEXT("context-mode " VERSION "\n"));
 		return true;
 	}
-	if (text_is(word, "--help") || text_is(word, "-h") || text_is(word, "help") ||
-	    (!*argv && isatty(STDIN_FILENO)))
+	if (text_is_among(word, HELP_WORDS) || (!*argv && isatty(STDIN_FILENO)))
 		return print_help(&invocation->printer, *argv ? argv[1] : NULL, err);
 	*command = find_command(*argv ? *argv : "server", err);
 	return *command && start_command(invocation, *command, *argv ? argv + 1 : argv, err);
-}
-
-/* A full quota is then a failed write. The commands that we run do not inherit a handler. */
-static void on_file_too_large(int number)
-{
-	(void)number;
 }
 
 int main(int argc, char **argv)
@@ -137,17 +150,14 @@ int main(int argc, char **argv)
 	const struct command *command = NULL;
 	struct error err;
 	struct error unwritten;
-	sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = on_file_too_large}, NULL);
+	signals_pass_over(SIGXFSZ); /* a full quota is then a failed write */
 	bool ok = run(&invocation, argv + (argc > 0), &command, &err);
 	ok = printer_flush(&invocation.printer, ok ? &err : &unwritten) && ok;
-	if (!ok) {
-		struct printer message = {.out.arena = &arena, .style = PRINT_TERMINAL};
-		printer_printf(&message, COLOUR_NONE, "context-mode: %s\n", err.message);
-		if (err.kind == ERROR_USAGE)
-			printer_printf(&message, COLOUR_NONE, "Try `context-mode %s%s--help`.\n",
-			               command ? command->name : "", command ? " " : "");
-		fputs(buf_string(&message.out), stderr);
-	}
+	if (!ok)
+		command_tell(err.message);
+	if (!ok && err.kind == ERROR_USAGE)
+		fprintf(stderr, "Try `context-mode %s%s--help`.\n", command ? command->name : "",
+		        command ? " " : "");
 	arena_free(&arena);
 	return ok ? invocation.status : err.kind == ERROR_USAGE ? 2 : 1;
 }

@@ -37,8 +37,9 @@ static bool run(struct invocation *invocation, struct error *err)
 	struct arena *arena = invocation->arena;
 	bool sure = json_is_true(invocation->options, "yes");
 	cJSON_DeleteItemFromObjectCaseSensitive(invocation->options, "yes");
-	if (cJSON_GetArraySize(invocation->options) - json_is_true(invocation->options, "json") !=
-	    1)
+	int targets =
+		cJSON_GetArraySize(invocation->options) - json_is_true(invocation->options, "json");
+	if (targets != 1)
 		return error_usage(err,
 		                   "give exactly one of --session, --source, --ref and --project");
 	const char *key = invocation->operands.len ? invocation->operands.items[0] : NULL;

@@ -2,12 +2,15 @@
 
 #include "mcp/server.h"
 
+#include <unistd.h>
+
 static const struct option_spec options[] = {{"agent", OPTION_TEXT}, {0}};
 
 static bool run(struct invocation *invocation, struct error *err)
 {
-	/* Any MCP client may be named here. One that we have no hooks for is served like the rest.
-	 */
+	if (isatty(STDIN_FILENO))
+		command_tell("this is for an MCP client to start; end with Ctrl-D");
+	/* Any MCP client may be named. One that we have no hooks for is served like the rest. */
 	const char *name = json_string(invocation->options, "agent");
 	return server_run(name ? host_find(name, err) : host_detect(invocation->arena, NULL), err);
 }

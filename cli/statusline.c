@@ -11,8 +11,7 @@ static const struct option_spec options[] = {{0}};
 
 static bool run(struct invocation *invocation, struct error *err)
 {
-	/* Input that is not there at once is not waited for: the calling process tells the session
-	 * too. */
+	/* Input is not waited for: the calling process tells the session too. */
 	struct buf input = {.arena = invocation->arena};
 	if (!isatty(STDIN_FILENO) && file_is_readable(STDIN_FILENO) &&
 	    file_read_some(STDIN_FILENO, INPUT_MAX, &input) > 0)

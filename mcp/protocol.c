@@ -17,11 +17,9 @@ _Static_assert(sizeof(INSTRUCTIONS_TXT) <= 300,
 
 static const char *const versions[] = {"2024-11-05", "2025-03-26", "2025-06-18",
                                        "2025-11-25", "2026-07-28", NULL};
-/* Up to this one, a session starts with `initialize`. From the next, each request names its
- * version. */
 enum {
-	LAST_WITH_HANDSHAKE = 3,
-	FIRST_STATELESS
+	LAST_WITH_HANDSHAKE = 3, /* up to this one, a session starts with `initialize` */
+	FIRST_STATELESS,         /* from this one on, each request names its version */
 };
 
 struct request {

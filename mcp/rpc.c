@@ -82,8 +82,8 @@ void rpc_send(const cJSON *message)
 	json_print(&line, message);
 	buf_add_char(&line, '\n');
 	pthread_mutex_lock(&lock);
-	file_write_fd(STDOUT_FILENO,
-	              buf_text(&line)); /* a client that is gone also ends our input */
+	/* A failure needs no handling: a client that is gone also ends our input. */
+	file_write_fd(STDOUT_FILENO, buf_text(&line));
 	pthread_mutex_unlock(&lock);
 	arena_free(&arena);
 }

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/signals.h"
 #include "mcp/protocol.h"
 #include "mcp/rpc.h"
 #include "mcp/workers.h"
@@ -19,33 +20,6 @@
 #define READ_SIZE ((size_t)64 << 10)
 /* For the calls of a client that closes its end right after sending them. */
 #define GRACE_AT_END 1000
-
-static int signal_pipe[2];
-
-static void on_signal(int number)
-{
-	int saved = errno;
-	if (write(signal_pipe[1], &number, 1) < 0)
-		_exit(1);
-	errno = saved;
-}
-
-/* A handler, unlike SIG_IGN, is not inherited by the commands that we run. */
-static void pass_over(int number)
-{
-	(void)number;
-}
-
-static void catch_signals(void)
-{
-	static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
-	struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-	for (size_t i = 0; i < COUNT(endings); i++)
-		sigaction(endings[i], &action, NULL);
-	action.sa_handler = pass_over;
-	sigaction(SIGPIPE, &action, NULL);
-	sigaction(SIGXFSZ, &action, NULL);
-}
 
 /* Keeps the sweeper away for as long as the descriptor is open. Gives -1 if it cannot, for now. */
 static int attach(const struct server *server)
@@ -96,7 +70,7 @@ static void handle_lines(struct server *server, struct input *input, size_t sear
 }
 
 /* True if input ended, false if we were told to go. */
-static bool serve(struct server *server, int *lock)
+static bool serve(struct server *server, int signals, int *lock)
 {
 	enum {
 		INPUT,
@@ -106,7 +80,7 @@ static bool serve(struct server *server, int *lock)
 	};
 	struct pollfd watched[WATCHED] = {
 		[INPUT] = {STDIN_FILENO, POLLIN, 0},
-		[SIGNAL] = {signal_pipe[0], POLLIN, 0},
+		[SIGNAL] = {signals, POLLIN, 0},
 		[HOST] = {process_watch(process_caller()), POLLIN, 0},
 	};
 	struct input input = {.pending.arena = &input.arena};
@@ -131,15 +105,16 @@ static bool serve(struct server *server, int *lock)
 
 bool server_run(const struct host *host, struct error *err)
 {
-	if (!file_pipe(signal_pipe, err))
+	int signals = signals_catch((const int[]){SIGINT, SIGTERM, SIGHUP, 0}, err);
+	if (signals < 0)
 		return false;
-	catch_signals();
+	signals_pass_over(SIGPIPE);
 	struct server server = {.host = host};
 	server.usable = workspace_open(&server.workspace, ".", &server.fault);
 	server.folder = path_real(&server.workspace.arena, NULL, ".");
 	int lock = attach(&server);
 
-	bool ended = serve(&server, &lock);
+	bool ended = serve(&server, signals, &lock);
 	if (!workers_stop(ended ? GRACE_AT_END : 0))
 		_exit(0); /* what they have not committed is undone, as after any crash */
 

@@ -1,4 +1,10 @@
-/* The tools that the server offers. tools.json is what clients are shown of them. */
+/*
+ * The tools that the server offers.
+ *
+ * A tool is an operation (ops/op.h) with a row in tools.c and an entry in tools.json, which is what
+ * clients are shown. Hosts send that with every request, so it leaves out the rarer arguments.
+ * Its name also goes in hosts/moment.c, so that hooks do not capture our own replies.
+ */
 #pragma once
 
 #include "ops/op.h"

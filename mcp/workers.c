@@ -79,8 +79,7 @@ bool workers_start(struct text id, worker_function *work, void *job, struct erro
 
 static void cancel(struct worker *worker)
 {
-	/* A child that is being started may hold the pipe open for a moment, so closing is too
-	 * weak. */
+	/* Closing alone is too weak: a child that is being started may hold the pipe open. */
 	if (worker->used && worker->cancel[1] >= 0) {
 		file_write_fd(worker->cancel[1], TEXT("x"));
 		file_close(&worker->cancel[1]);

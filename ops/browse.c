@@ -5,7 +5,6 @@
 
 #define PAGE_DEFAULT 100
 
-static const struct param no_params[] = {{0}};
 static const struct param overview_params[] = {
 	{"project", PARAM_SWITCH, false, NULL},
 	{"host", PARAM_TEXT, false, NULL},
@@ -66,8 +65,8 @@ static bool run_digest(struct call *call, struct error *err)
 	return store && catalog_print_digest(store, ref, call->printer, err);
 }
 
-const struct op op_overview = {overview_params, run_overview, .slow = false};
-const struct op op_hosts = {no_params, run_hosts, .slow = false};
+const struct op op_overview = {.params = overview_params, .run = run_overview};
+const struct op op_hosts = {.run = run_hosts};
 const struct op op_sessions = {page_params, run_sessions, .repeatable = true};
 const struct op op_sources = {page_params, run_sources, .repeatable = true};
 const struct op op_digest = {digest_params, run_digest, .slow = true, .repeatable = true};

@@ -2,7 +2,6 @@
 
 #include "report/doctor/doctor.h"
 
-static const struct param no_params[] = {{0}};
 static const struct param command_params[] = {
 	{"report", PARAM_SWITCH, false, NULL},
 	{"repair", PARAM_SWITCH, false, NULL},
@@ -39,5 +38,5 @@ static bool run(struct call *call, struct error *err)
 	return true;
 }
 
-const struct op op_doctor = {no_params, run, .slow = true};
+const struct op op_doctor = {.run = run, .slow = true};
 const struct op op_doctor_command = {command_params, run, .slow = true};

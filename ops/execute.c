@@ -9,6 +9,7 @@
 #include "ingest/event.h"
 #include "ingest/run/languages.h"
 #include "ingest/run/matcher.h"
+#include "shell/shell.h"
 #include "store/settings.h"
 
 #include <string.h>
@@ -184,13 +185,8 @@ const struct op op_execute_file = {file_params, execute_file, .slow = true};
 static struct text quoted(struct arena *arena, const char *const *argv)
 {
 	struct buf line = {.arena = arena};
-	for (; *argv; argv++) {
-		bool bare = **argv && !strpbrk(*argv, " \t\n\"'\\$`&|;<>(){}[]*?!#~");
-		buf_printf(&line, "%s%s", line.len ? " " : "", bare ? "" : "'");
-		for (const char *at = *argv; *at; at++)
-			buf_add(&line, *at == '\'' ? TEXT("'\\''") : (struct text){at, 1});
-		buf_add_string(&line, bare ? "" : "'");
-	}
+	for (; *argv; argv++)
+		buf_printf(&line, "%s%s", line.len ? " " : "", shell_quote(arena, *argv));
 	return buf_text(&line);
 }
 
@@ -203,7 +199,9 @@ bool execute_program(struct call *call, const char *const *argv, int signals, st
 	execute_name(call->arena, &run, quoted(call->arena, argv));
 	if (!run_capture(call->arena, &run, &result, err)) {
 		call->status = err->kind == ERROR_MISSING ? STATUS_NOT_FOUND : STATUS_NOT_RUNNABLE;
-		call->warning = arena_string(call->arena, text_of(err->message));
+		call->warning = arena_printf(
+			call->arena, "%s%s", err->message,
+			strchr(argv[0], ' ') ? ". For a shell line, use: run -- sh -c '...'" : "");
 		return true;
 	}
 	/* What is shown whole is what the command printed, colours and all. */

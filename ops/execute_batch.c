@@ -43,7 +43,7 @@ static bool add_task(struct batch *batch, struct run run, const struct rules *ru
 	if (!cJSON_IsString(entry) && !cJSON_IsObject(entry))
 		return error_usage(err,
 		                   "must be a string, or an object with \"label\" and \"command\"");
-	if (cJSON_IsObject(entry) && !op_check(entry_params, entry, err))
+	if (cJSON_IsObject(entry) && !params_check(entry_params, entry, err))
 		return false;
 	execute_name(arena, &run,
 	             cJSON_IsString(entry) ? json_as_text(entry) : json_text(entry, "command"));

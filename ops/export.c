@@ -1,9 +1,7 @@
-#include "ops/transfer.h"
+#include "ops/op.h"
 
 #include "ingest/export.h"
 #include "store/drain.h"
-
-static const struct param params[] = {{0}};
 
 static bool run(struct call *call, struct error *err)
 {
@@ -11,4 +9,4 @@ static bool run(struct call *call, struct error *err)
 	return store && drain_all(store, err) && export_write(store, call->printer, err);
 }
 
-const struct op op_export = {params, run, .slow = true, .only_reads = true};
+const struct op op_export = {.run = run, .slow = true, .only_reads = true};

@@ -88,7 +88,7 @@ static bool plan_pages(struct call *call, bool strict, page_list *pages, struct 
 		add_page(call, call->args, fetch, pages);
 	const cJSON *request;
 	cJSON_ArrayForEach (request, requests) {
-		if (!op_check(request_params, request, err))
+		if (!params_check(request_params, request, err))
 			return error_wrap(err, "in \"requests\"");
 		add_page(call, request, fetch, pages);
 	}

@@ -1,4 +1,4 @@
-#include "ops/transfer.h"
+#include "ops/op.h"
 
 #include "base/path.h"
 #include "base/units.h"

@@ -24,7 +24,7 @@ static bool run(struct call *call, struct error *err)
 	bool json = call->printer->style == PRINT_JSON;
 	const char *file = json_string(call->args, "file");
 	struct log_filter filter = {
-		.host = json_string(call->args, "host"),
+		.host = call_host_argument(call),
 		.kind = text_lookup(json_text(call->args, "kind"), event_kinds),
 		.file = file ? path_absolute(call->arena, call->folder, file) : NULL,
 		.file_as_typed = file,

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "ingest/event.h"
 #include "store/drain.h"
 #include "store/ref.h"
@@ -12,6 +13,8 @@
 
 /* Longer than a writer's turn. A reader that waits longer answers without the newest events. */
 #define READER_PATIENCE (2 * SECOND_MS)
+/* The host of a session whose MCP client we do not know. */
+#define ANY_CLIENT "mcp"
 
 bool workspace_open(struct workspace *workspace, const char *folder, struct error *err)
 {
@@ -30,70 +33,6 @@ void workspace_close(struct workspace *workspace)
 	store_close(workspace->store);
 	workspace->store = NULL;
 	arena_free(&workspace->arena);
-}
-
-static bool is_list_of_texts(const cJSON *value)
-{
-	const cJSON *element;
-	cJSON_ArrayForEach (element, value)
-		if (!cJSON_IsString(element))
-			return false;
-	return cJSON_IsArray(value);
-}
-
-static bool has_type(const cJSON *value, enum param_type type)
-{
-	switch (type) {
-	case PARAM_TEXT:
-		return cJSON_IsString(value);
-	case PARAM_NUMBER:
-		return cJSON_IsNumber(value) && value->valuedouble >= 0 &&
-		       value->valuedouble < 1e15 &&
-		       value->valuedouble == (double)(int64_t)value->valuedouble;
-	case PARAM_SWITCH:
-		return cJSON_IsBool(value);
-	case PARAM_TEXTS:
-		return is_list_of_texts(value);
-	default:
-		return cJSON_IsArray(value);
-	}
-}
-
-static bool check_value(const struct param *param, const cJSON *value, struct error *err)
-{
-	static const char *const types[] = {"a string", "a whole number, 0 or more",
-	                                    "true or false", "an array of strings", "an array"};
-	if (!value || cJSON_IsNull(value))
-		return !param->required || error_usage(err, "\"%s\" is missing", param->name);
-	if (!has_type(value, param->type))
-		return error_usage(err, "\"%s\" must be %s", param->name, types[param->type]);
-	if (!param->choices || text_lookup(json_as_text(value), param->choices) >= 0)
-		return true;
-	struct arena arena = {0};
-	struct buf choices = {.arena = &arena};
-	for (const char *const *choice = param->choices; *choice; choice++)
-		buf_printf(&choices, "%s%s", choices.len ? ", " : "", *choice);
-	error_fill(err, ERROR_USAGE, "\"%s\" must be one of %s", param->name, buf_string(&choices));
-	arena_free(&arena);
-	return false;
-}
-
-bool op_check(const struct param *params, const cJSON *args, struct error *err)
-{
-	const cJSON *member;
-	if (args && !cJSON_IsObject(args))
-		return error_usage(err, "the arguments must be an object");
-	cJSON_ArrayForEach (member, args) {
-		const struct param *param = params;
-		while (param->name && strcmp(param->name, member->string) != 0)
-			param++;
-		if (!param->name)
-			return error_usage(err, "unknown argument \"%.60s\"", member->string);
-	}
-	for (const struct param *param = params; param->name; param++)
-		if (!check_value(param, json_get(args, param->name), err))
-			return false;
-	return true;
 }
 
 /* What a deleted or half-recovered database leaves behind counts too. */
@@ -143,6 +82,7 @@ struct store *call_store(struct call *call, struct error *err)
 	store->db.patience = DB_PATIENCE;
 	if (!drained && (err->kind == ERROR_DAMAGED || err->kind == ERROR_NEWER))
 		return NULL;
+	call->behind = !drained;
 	if (!drained)
 		call->warning = arena_printf(call->arena, "the newest events are left out: %s",
 		                             err->message);
@@ -151,12 +91,15 @@ struct store *call_store(struct call *call, struct error *err)
 
 void call_print_none(struct call *call, const char *things)
 {
-	bool advise = call->printer->style != PRINT_MODEL &&
-	              !project_is_stored(&call->workspace->project);
-	printer_printf(
-		call->printer, COLOUR_FAINT, "No %s.%s\n", things,
-		advise ? " Nothing is stored for this project yet: `context-mode import` brings in past\nsessions, and `context-mode doctor` checks that new ones are captured."
-		       : "");
+	const struct project *project = &call->workspace->project;
+	printer_printf(call->printer, COLOUR_FAINT, "No %s.\n", things);
+	if (call->printer->style != PRINT_MODEL && !project_is_stored(project))
+		printer_printf(call->printer, COLOUR_FAINT,
+		               "Nothing is stored for %s yet.\n"
+		               "  context-mode projects   lists the folders that have something\n"
+		               "  context-mode import     brings in past sessions\n"
+		               "  context-mode doctor     checks that new ones are captured\n",
+		               path_short(call->arena, project->path));
 }
 
 struct session *call_session(struct call *call)
@@ -165,8 +108,9 @@ struct session *call_session(struct call *call)
 		const struct project *project = &call->workspace->project;
 		bool known = session_identify(call->arena, project, &call->clues, &call->session);
 		if (!known && call->clues.id)
-			session_new(call->arena, project, call->host ? call->host->name : "mcp",
-			            call->clues.id, &call->session);
+			session_new(call->arena, project,
+			            call->host ? call->host->name : ANY_CLIENT, call->clues.id,
+			            &call->session);
 		call->session_state = known || call->clues.id ? SESSION_KNOWN : SESSION_NONE;
 	}
 	return call->session_state == SESSION_KNOWN ? &call->session : NULL;
@@ -179,6 +123,17 @@ bool call_session_argument(struct call *call, const char *name, const char **id,
 		return true;
 	*id = call_session(call) ? call->session.id : NULL;
 	return *id || error_set(err, "cannot tell which session is the current one; give its id");
+}
+
+const char *call_host_argument(struct call *call)
+{
+	struct error unknown;
+	const char *name = json_string(call->args, "host");
+	const struct host *host = name ? host_find(name, &unknown) : NULL;
+	/* It is no error: imports and plain MCP clients bring other names. */
+	if (name && !host && strcmp(name, ANY_CLIENT) != 0)
+		call->warning = arena_string(call->arena, text_of(unknown.message));
+	return host ? host->name : name;
 }
 
 bool call_ref_argument(const struct call *call, const char *name, int64_t *ref, struct error *err)
@@ -214,7 +169,7 @@ bool op_invoke(const struct op *op, struct call *call, struct error *err)
 {
 	call->hits.arena = call->arena;
 	call->only_reads = op->only_reads;
-	if (!op_check(op->params, call->args, err))
+	if (!params_check(op->params, call->args, err))
 		return false;
 	bool ok = op->run(call, err);
 	struct workspace *workspace = call->workspace;

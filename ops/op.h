@@ -3,11 +3,17 @@
  *
  * A front end turns its input into a JSON object of arguments and calls
  * op_invoke(), which checks them against the operation's table and runs it.
+ *
+ * To add one, define a `struct op` in ops/NAME.c and declare it at the end of this
+ * file. ops/read.c is a short example. It prints to `call->printer`, in the style
+ * that the printer asks for. mcp/tools.h says how to make it a tool, and
+ * cli/command.h how to make it a subcommand.
  */
 #pragma once
 
 #include "base/printer.h"
 #include "hosts/host.h"
+#include "ops/params.h"
 #include "store/session.h"
 #include "store/store.h"
 
@@ -43,6 +49,8 @@ struct call {
 
 	/* Something that the caller should know, though the call succeeded. */
 	const char *warning;
+	/* Set by call_store() if the newest events could not be taken. */
+	bool behind;
 	/* Set by an operation whose printed result is a failure, such as a command's. */
 	int status;
 	/* Which items it read, for the note of usage that op_invoke() makes. */
@@ -50,6 +58,8 @@ struct call {
 	struct buf hits;
 
 	int64_t started; /* by clock_steady(), for an operation whose progress is time */
+
+	/* Private to op.c. */
 	bool only_reads;
 	struct session session;
 	enum {
@@ -59,24 +69,8 @@ struct call {
 	} session_state;
 };
 
-enum param_type {
-	PARAM_TEXT,
-	PARAM_NUMBER, /* whole, and not negative */
-	PARAM_SWITCH,
-	PARAM_TEXTS,
-	PARAM_LIST, /* the operation checks the elements */
-};
-
-/* A table ends with a row that has no name. */
-struct param {
-	const char *name;
-	enum param_type type;
-	bool required;
-	const char *const *choices; /* NULL-terminated, or NULL for any */
-};
-
 struct op {
-	const struct param *params;
+	const struct param *params; /* NULL if it takes none */
 	bool (*run)(struct call *call, struct error *err);
 	bool slow;       /* a server runs it beside its other calls */
 	bool only_reads; /* it creates no project */
@@ -84,11 +78,10 @@ struct op {
 };
 
 bool op_invoke(const struct op *op, struct call *call, struct error *err);
-/* Checks an object against a table. A null member counts as absent. */
-bool op_check(const struct param *params, const cJSON *args, struct error *err);
 
-/* The project's store, with the journal drained. If draining fails, reading goes on with a warning.
- */
+/* For operations. */
+
+/* The project's store, with the journal drained. If that fails, the call gets a warning. */
 struct store *call_store(struct call *call, struct error *err);
 /* Says that there are no such things, and if the project has nothing at all, what to do. */
 void call_print_none(struct call *call, const char *things);
@@ -96,6 +89,8 @@ void call_print_none(struct call *call, const char *things);
 struct session *call_session(struct call *call);
 /* The id in this argument, with "current" resolved; NULL if it is absent. */
 bool call_session_argument(struct call *call, const char *name, const char **id, struct error *err);
+/* The name in the argument "host", or NULL. One that no host of ours has gets a warning. */
+const char *call_host_argument(struct call *call);
 /* The ref in this argument. */
 bool call_ref_argument(const struct call *call, const char *name, int64_t *ref, struct error *err);
 /* Notes what a model was sent and which items were read. op_invoke() does so for its call. */
@@ -112,6 +107,8 @@ extern const struct op op_fetch;
 extern const struct op op_resume;
 extern const struct op op_log;
 extern const struct op op_purge;
+extern const struct op op_import;
+extern const struct op op_export;
 extern const struct op op_relink;
 extern const struct op op_upgrade;
 extern const struct op op_stats;

@@ -1,5 +1,6 @@
 #include "ops/op.h"
 
+#include "base/file.h"
 #include "base/units.h"
 #include "store/purge.h"
 
@@ -58,7 +59,13 @@ static bool run(struct call *call, struct error *err)
 	struct purge purge;
 	struct purge_count count;
 	bool review = cJSON_IsFalse(json_get(call->args, "confirm"));
-	struct store *store = read_purge(call, &purge, err) ? call_store(call, err) : NULL;
+	const struct project *project = &call->workspace->project;
+	if (!read_purge(call, &purge, err))
+		return false;
+	if (!file_exists(project->folder))
+		return error_of(err, ERROR_MISSING, "nothing to purge: nothing is stored for %s",
+		                project->path);
+	struct store *store = call_store(call, err);
 	if (!store || !(review ? purge_review : purge_run)(store, &purge, &count, err))
 		return false;
 

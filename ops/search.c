@@ -11,6 +11,9 @@
 #define QUERIES_MAX 32
 #define MODEL_LIMIT 5
 #define PEOPLE_LIMIT 10
+#define HEADING_SIZE 80
+/* Kept free after a query's hits, for the lines that follow them. */
+#define FOOTER_SIZE (160 + HITS_NOTE_MAX)
 
 static const char *const scopes[] = {"project", "worktree", "session", NULL};
 static const char *const sorts[] = {"relevance", "timeline", NULL};
@@ -55,7 +58,7 @@ static bool read_search(struct call *call, struct search *search, struct error *
 		.worktree = call->workspace->project.repository.worktree,
 		.scope = (enum search_scope)MAX(text_lookup(json_text(args, "scope"), scopes), 0),
 		.source = json_string(args, "source"),
-		.host = json_string(args, "host"),
+		.host = call_host_argument(call),
 		.content = json_string(args, "contentType"),
 	};
 	if (queries == 0 || queries > QUERIES_MAX)
@@ -105,15 +108,11 @@ static void print_hits(struct call *call, const struct search *search, const str
 
 static bool run(struct call *call, struct error *err)
 {
-	enum {
-		HEADING_SIZE = 80,
-		FRAME_SIZE = 240 + HITS_NOTE_MAX
-	};
 	struct search search;
 	struct store *store = read_search(call, &search, err) ? call_store(call, err) : NULL;
 	if (!store)
 		return false;
-	if (!call->warning && !index_update(store, err)) {
+	if (!call->behind && !index_update(store, err)) {
 		if (err->kind == ERROR_DAMAGED)
 			return false;
 		call->warning =
@@ -130,7 +129,7 @@ static bool run(struct call *call, struct error *err)
 		if (!search_run(call->arena, store, &search, &hits, err))
 			return false;
 		size_t share = (READBACK_MAX - MIN(printer->out.len, READBACK_MAX)) / left--;
-		size_t reply_end = printer->out.len + share - MIN(share, FRAME_SIZE - HEADING_SIZE);
+		size_t reply_end = printer->out.len + share - MIN(share, FOOTER_SIZE);
 		if (queries->child->next && printer->style != PRINT_JSON)
 			printer_printf(
 				printer, COLOUR_BOLD, "# %s\n",

@@ -4,8 +4,6 @@
 #include "report/stats_print.h"
 #include "store/drain.h"
 
-static const struct param no_params[] = {{0}};
-
 static bool run_stats(struct call *call, struct error *err)
 {
 	const struct project *project = &call->workspace->project;
@@ -15,7 +13,7 @@ static bool run_stats(struct call *call, struct error *err)
 		.all.arena = call->arena};
 	/* A database that cannot be used is reported with its project. */
 	struct store *store = project_is_stored(project) ? call_store(call, err) : NULL;
-	if (store && !call->warning && drain_lane(store, JOURNAL_USAGE, err))
+	if (store && !call->behind && drain_lane(store, JOURNAL_USAGE, err))
 		report.read_backs = stats_read_backs(store);
 	if (store && !db_check(&store->db, err))
 		return false;
@@ -48,6 +46,6 @@ static bool run_projects(struct call *call, struct error *err)
 	return true;
 }
 
-const struct op op_stats = {no_params, run_stats, .repeatable = true};
-const struct op op_statusline = {no_params, run_statusline, .slow = false};
-const struct op op_projects = {no_params, run_projects, .slow = false};
+const struct op op_stats = {.run = run_stats, .repeatable = true};
+const struct op op_statusline = {.run = run_statusline};
+const struct op op_projects = {.run = run_projects};

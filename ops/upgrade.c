@@ -3,8 +3,6 @@
 #include "hosts/upgrade.h"
 #include "shell/shell.h"
 
-static const struct param params[] = {{0}};
-
 static void print_step(struct call *call, const cJSON *step)
 {
 	const cJSON *args = json_get(step, "args");
@@ -41,4 +39,4 @@ static bool run(struct call *call, struct error *err)
 	return true;
 }
 
-const struct op op_upgrade = {params, run, .slow = false};
+const struct op op_upgrade = {.run = run};

@@ -91,6 +91,19 @@ static bool sweep_and_report(struct sweep *sweep, struct printer *printer, struc
 	return ok;
 }
 
+/* Nobody waits for it, so a fault is logged. A project that is busy or gone is none. */
+static void sweep_in_background(struct sweep *sweep, bool only_drain, struct printer *printer)
+{
+	struct error err;
+	setpriority(PRIO_PROCESS, 0, BACKGROUND_NICENESS);
+	/* Catching up first spares the project's next search from doing so. */
+	bool ok = !sweep->only || catch_up(sweep, &err) || err.kind == ERROR_DAMAGED;
+	ok = ok && (only_drain || sweep_and_report(sweep, printer, &err));
+	if (!ok && err.kind != ERROR_BUSY && err.kind != ERROR_MISSING &&
+	    file_is_folder(path_join(sweep->arena, sweep->root, "projects")))
+		root_log_error(sweep->root, "ctx-sweep", err.message);
+}
+
 static bool run(struct arena *arena, const cJSON *options, struct printer *printer,
                 struct error *err)
 {
@@ -116,13 +129,7 @@ static bool run(struct arena *arena, const cJSON *options, struct printer *print
 		return json_is_true(options, "drain") ? catch_up(&sweep, err)
 		                                      : sweep_and_report(&sweep, printer, err);
 
-	/* Catching up first spares the project's next search from doing so. */
-	setpriority(PRIO_PROCESS, 0, BACKGROUND_NICENESS);
-	bool ok = !sweep.only || catch_up(&sweep, err) || err->kind == ERROR_DAMAGED;
-	ok = ok && (json_is_true(options, "drain") || sweep_and_report(&sweep, printer, err));
-	if (!ok && err->kind != ERROR_BUSY &&
-	    file_is_folder(path_join(arena, sweep.root, "projects")) && err->kind != ERROR_MISSING)
-		root_log_error(sweep.root, "ctx-sweep", err->message);
+	sweep_in_background(&sweep, json_is_true(options, "drain"), printer);
 	return true;
 }
 
@@ -140,7 +147,8 @@ int main(int argc, char **argv)
 		run(&arena, options, &printer, &err);
 	ok = printer_flush(&printer, &err) && ok;
 	if (!ok)
-		fprintf(stderr, "ctx-sweep: %s\n", err.message);
+		fprintf(stderr, "ctx-sweep: %s\n%s", err.message,
+		        err.kind == ERROR_USAGE ? "Try `ctx-sweep --help`.\n" : "");
 	arena_free(&arena);
 	return ok ? 0 : err.kind == ERROR_USAGE ? 2 : 1;
 }

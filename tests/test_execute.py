@@ -98,6 +98,11 @@ def test_a_run_is_logged_in_the_calling_session(world, server):
     assert world.show(event["output"]) == "oops\n"
 
 
+def test_a_python_traceback_has_only_the_script_s_own_frames(server):
+    reply = server.call("ctx_execute", language="python", code="sys = 0\n1 / sys", failed=True)
+    assert reply.count('File "') == 1 and "line 2" in reply and "ZeroDivisionError" in reply
+
+
 def test_intent_adds_the_best_passage_with_its_line(server):
     code = "seq -f 'request %g ok' 9000; echo request 77 was Throttled; seq -f 'request %g' 9000"
     reply = shell(server, code, intent="throttling of requests")

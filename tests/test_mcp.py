@@ -88,6 +88,19 @@ def test_a_wrong_argument_is_named(world, arguments, named):
     assert f'"{named}"' in world.server().call("ctx_search", failed=True, **arguments)
 
 
+def test_every_listed_tool_takes_the_arguments_that_are_listed_for_it(world):
+    server = world.server()
+    for tool in server.request("tools/list")["result"]["tools"]:
+        taken = server.call(tool["name"], failed=True, nonsense=1).split("; it takes ")[1]
+        assert set(tool["inputSchema"].get("properties", {})) <= set(taken.split(", "))
+
+
+def test_no_reply_of_a_listed_tool_is_captured_again(world):
+    for tool in world.server().request("tools/list")["result"]["tools"]:
+        world.tool(f"mcp__renamed__{tool['name']}", {}, [{"type": "text", "text": "walrus"}])
+    assert world.log() == []
+
+
 def test_forty_searches_at_once_are_all_answered(world):
     world.prompt("hello")
     server = world.server()

@@ -3,6 +3,9 @@ import os
 import sys
 
 sys.stdout.reconfigure(line_buffering=True)
+# A traceback starts in the script, not here.
+sys.excepthook = lambda kind, error, trace, show=sys.excepthook: show(
+    kind, error.with_traceback(trace.tb_next), trace.tb_next)
 del sys.argv[0]
 __file__ = sys.argv[0]
 if "FILE_CONTENT_FROM" in os.environ:
