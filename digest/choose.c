@@ -1,17 +1,15 @@
 #include "digest/choose.h"
 
-#include "digest/clean.h"
+#include "digest/page.h"
 #include "digest/signs.h"
 #include "digest/words.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
 	SHORT_LINE = 160,     /* characters other than spaces; the rest has to earn its place */
 	LONG_LINE = 600,      /* bytes */
-	RUN_BLANKS = 3,       /* more blank lines than these cost as much as a new number */
 	LINE_OVERHEAD = 12,   /* added to a line's size in ranking, so that scraps do not lead */
 	ROUTINE_REPEATS = 8,  /* so many lines of one shape are collapsed */
 	FAILURE_REPEATS = 40, /* likewise near a failure, whose lists are long */
@@ -42,18 +40,18 @@ struct offer {
 	uint16_t kind;
 };
 
+/* What is known of a line beyond the page. */
 struct slot {
-	float rank;     /* value for each byte */
-	uint16_t len;   /* of its first part */
-	uint16_t shown; /* bytes */
-	bool said;      /* this text is shown, here or in a later line */
+	float rank;   /* value for each byte */
+	uint16_t len; /* of its first part */
+	bool said;    /* this text is shown, here or in a later line */
 };
 
-struct page {
+struct chooser {
 	line_list lines;
+	struct page page;
 	struct slot *slots;
 	enum choice choice;
-	size_t room;
 	uint16_t shapes_shown[1 << SHAPE_BITS];
 };
 
@@ -68,103 +66,49 @@ static size_t short_length(struct text text)
 	return MIN(text.len, at + strlen("…"));
 }
 
-static size_t number_size(int64_t number)
+static uint16_t *shown_alike(struct chooser *chooser, size_t i)
 {
-	size_t size = strlen("@\n");
-	for (; number; number /= 10)
-		size++;
-	return size;
+	return &chooser->shapes_shown[chooser->lines.items[i].shape >> (32 - SHAPE_BITS)];
 }
 
-/* Whether a line goes on from the one before it, with no number of its own. */
-static bool continues(const struct page *page, size_t i)
+static void take(struct chooser *chooser, size_t i, size_t len)
 {
-	const struct line *line = &page->lines.items[i];
-	return i && page->slots[i - 1].shown && line->blanks <= RUN_BLANKS &&
-	       line[-1].number + line->blanks + 1 == line->number;
-}
-
-/* Such a line is indented, so that it is not taken for a number of ours. */
-static bool looks_like_number(struct text text)
-{
-	return text.len > 1 && text.data[0] == '@' && ascii_is_digit(text.data[1]);
-}
-
-/* How many lines that are not shown follow a shown one without a break, and have its shape. */
-static size_t repeats_after(const struct page *page, size_t i)
-{
-	const struct line *line = &page->lines.items[i];
-	size_t n = 1;
-	while (i + n < page->lines.len && line[n].shape == line->shape &&
-	       !page->slots[i + n].shown && line[n].number == line->number + (int64_t)n)
-		n++;
-	return n - 1;
-}
-
-static size_t size_of(const struct page *page, size_t i)
-{
-	if (i >= page->lines.len || !page->slots[i].shown)
-		return 0;
-	const struct line *line = &page->lines.items[i];
-	size_t size = page->slots[i].shown + 1U;
-	if (page->choice == CHOOSE_ERRORS)
-		return size;
-	return size + looks_like_number(line->text) +
-	       (continues(page, i) ? line->blanks : number_size(line->number));
-}
-
-static uint16_t *shown_alike(struct page *page, size_t i)
-{
-	return &page->shapes_shown[page->lines.items[i].shape >> (32 - SHAPE_BITS)];
-}
-
-static void take(struct page *page, size_t i, size_t len)
-{
-	struct slot *slot = &page->slots[i];
-	uint16_t shown = slot->shown;
-	if (len <= shown)
+	bool is_new = !chooser->page.shown[i];
+	if (!page_show(&chooser->page, i, len))
 		return;
-	size_t available = page->room + size_of(page, i) + size_of(page, i + 1);
-	slot->shown = (uint16_t)len;
-	size_t needed = size_of(page, i) + size_of(page, i + 1);
-	if (needed > available) {
-		slot->shown = shown;
-		return;
-	}
-	page->room = available - needed;
-	*shown_alike(page, i) += !shown;
-	page->slots[page->lines.items[i].first].said = true;
+	*shown_alike(chooser, i) += is_new;
+	chooser->slots[chooser->lines.items[i].first].said = true;
 }
 
 /* Takes as much of a line as fits in a share of the room. */
-static void take_within(struct page *page, size_t i, size_t share)
+static void take_within(struct chooser *chooser, size_t i, size_t share)
 {
-	size_t len = page->slots[i].len;
-	if (len <= page->room / share || page->room / share >= LINE_OVERHEAD)
-		take(page, i, MIN(len, page->room / share));
+	size_t len = chooser->slots[i].len;
+	if (len <= chooser->page.room / share || chooser->page.room / share >= LINE_OVERHEAD)
+		take(chooser, i, MIN(len, chooser->page.room / share));
 }
 
 /* The last few lines that have one of these signs, or any last lines for no signs. */
-static void take_last(struct page *page, unsigned signs, size_t count)
+static void take_last(struct chooser *chooser, unsigned signs, size_t count)
 {
-	for (size_t i = page->lines.len; i-- && count;) {
-		const struct line *line = &page->lines.items[i];
+	for (size_t i = chooser->lines.len; i-- && count;) {
+		const struct line *line = &chooser->lines.items[i];
 		if (signs && (!(line->signs & signs) || line->alike >= ROUTINE_REPEATS))
 			continue;
-		if (!page->slots[line->first].said)
-			take_within(page, i, page->choice == CHOOSE_SUCCESS ? 4 : 10);
+		if (!chooser->slots[line->first].said)
+			take_within(chooser, i, chooser->choice == CHOOSE_SUCCESS ? 4 : 10);
 		count--;
 	}
 }
 
-static void take_end_and_summary(struct page *page)
+static void take_end_and_summary(struct chooser *chooser)
 {
-	take_last(page, 0, 1);
-	if (page->choice == CHOOSE_FAILURE) {
-		take_last(page, SIGN(EXIT), 1);
-		take_last(page, SIGN(TALLY), 2);
+	take_last(chooser, 0, 1);
+	if (chooser->choice == CHOOSE_FAILURE) {
+		take_last(chooser, SIGN(EXIT), 1);
+		take_last(chooser, SIGN(TALLY), 2);
 	}
-	take_last(page, SIGN(SUMMARY), 1);
+	take_last(chooser, SIGN(SUMMARY), 1);
 }
 
 static float success_value(line_list lines, size_t i)
@@ -187,18 +131,18 @@ static int by_rank(const void *left, const void *right)
 	return a->index != b->index ? a->index - b->index : a->kind - b->kind;
 }
 
-static void rank_lines(struct page *page)
+static void rank_lines(struct chooser *chooser)
 {
-	struct slot *slots = page->slots;
-	size_t count = page->lines.len;
+	struct slot *slots = chooser->slots;
+	size_t count = chooser->lines.len;
 	for (size_t i = 0; i < count; i++) {
-		const struct line *line = &page->lines.items[i];
-		float value = page->choice == CHOOSE_SUCCESS ? success_value(page->lines, i)
-		                                             : line->value;
+		const struct line *line = &chooser->lines.items[i];
+		float value = chooser->choice == CHOOSE_SUCCESS ? success_value(chooser->lines, i)
+		                                                : line->value;
 		slots[i].len = (uint16_t)short_length(line->text);
 		slots[i].rank = value / (float)(slots[i].len + LINE_OVERHEAD);
 	}
-	for (size_t i = 1; i < count && page->choice == CHOOSE_FAILURE; i++) {
+	for (size_t i = 1; i < count && chooser->choice == CHOOSE_FAILURE; i++) {
 		slots[i].rank = MAX(slots[i].rank, slots[i - 1].rank * NEIGHBOUR_SHARE);
 		struct slot *above = &slots[count - 1 - i];
 		above->rank = MAX(above->rank, above[1].rank * NEIGHBOUR_SHARE);
@@ -206,17 +150,17 @@ static void rank_lines(struct page *page)
 }
 
 /* Best first. Gives their number. */
-static size_t make_offers(const struct page *page, struct offer *offers)
+static size_t make_offers(const struct chooser *chooser, struct offer *offers)
 {
 	static const float shares[OFFER_KINDS] = {1, SEED_SHARE, REST_SHARE};
 	float floor = NOISE_RANK;
-	for (size_t i = 0; i < page->lines.len && page->choice == CHOOSE_ERRORS; i++)
-		floor = MAX(floor, page->slots[i].rank * ERRORS_FLOOR);
+	for (size_t i = 0; i < chooser->lines.len && chooser->choice == CHOOSE_ERRORS; i++)
+		floor = MAX(floor, chooser->slots[i].rank * ERRORS_FLOOR);
 	size_t count = 0;
-	for (size_t i = 0; i < page->lines.len; i++) {
-		bool is_cut = page->lines.items[i].text.len > page->slots[i].len;
+	for (size_t i = 0; i < chooser->lines.len; i++) {
+		bool is_cut = chooser->lines.items[i].text.len > chooser->slots[i].len;
 		for (int kind = 0; kind < (is_cut ? OFFER_KINDS : OFFER_REST); kind++) {
-			offers[count] = (struct offer){page->slots[i].rank * shares[kind],
+			offers[count] = (struct offer){chooser->slots[i].rank * shares[kind],
 			                               (uint16_t)i, kind};
 			count += offers[count].rank >= floor;
 		}
@@ -225,128 +169,93 @@ static size_t make_offers(const struct page *page, struct offer *offers)
 	return count;
 }
 
-static bool is_repeat(struct page *page, size_t i)
+static bool is_repeat(struct chooser *chooser, size_t i)
 {
-	const struct line *line = &page->lines.items[i];
-	size_t shown = *shown_alike(page, i);
-	if (page->slots[line->first].said)
+	const struct line *line = &chooser->lines.items[i];
+	size_t shown = *shown_alike(chooser, i);
+	if (chooser->slots[line->first].said)
 		return true;
-	if (page->choice != CHOOSE_FAILURE)
+	if (chooser->choice != CHOOSE_FAILURE)
 		return line->alike >= ROUTINE_REPEATS &&
-		       shown >= (page->choice == CHOOSE_SUCCESS ? 2 : 1);
+		       shown >= (chooser->choice == CHOOSE_SUCCESS ? 2 : 1);
 	if (line->heat == 0 && !(line->signs & (SIGN(PLACE) | SIGN(ITEM))))
 		return line->alike >= FAILURE_REPEATS && shown;
 	return line->alike >= 4 * FAILURE_REPEATS && shown >= ROUTINE_REPEATS;
 }
 
 /* Takes lines from `i` on, up or down, while they rank high enough. Repeats are passed over. */
-static void take_passage(struct page *page, size_t i, int step, float rank)
+static void take_passage(struct chooser *chooser, size_t i, int step, float rank)
 {
-	for (size_t passed = 0; i < page->lines.len && passed < ROUTINE_REPEATS; i += step) {
-		if (page->slots[i].rank < rank || page->slots[i].shown)
+	for (size_t passed = 0; i < chooser->lines.len && passed < ROUTINE_REPEATS; i += step) {
+		if (chooser->slots[i].rank < rank || chooser->page.shown[i])
 			return;
-		if (!is_repeat(page, i))
-			take(page, i, page->slots[i].len);
-		passed += !page->slots[i].shown;
+		if (!is_repeat(chooser, i))
+			take(chooser, i, chooser->slots[i].len);
+		passed += !chooser->page.shown[i];
 	}
 }
 
-static void take_offers(struct page *page, struct arena *arena)
+static void take_offers(struct chooser *chooser, struct arena *arena)
 {
-	struct offer *offers = arena_alloc(arena, OFFER_KINDS * page->lines.len * sizeof *offers);
-	size_t count = make_offers(page, offers);
+	struct offer *offers =
+		arena_alloc(arena, OFFER_KINDS * chooser->lines.len * sizeof *offers);
+	size_t count = make_offers(chooser, offers);
 	for (const struct offer *offer = offers; offer < offers + count; offer++) {
 		size_t i = offer->index;
-		const struct slot *slot = &page->slots[i];
-		bool joins = (i && slot[-1].shown) || (i + 1 < page->lines.len && slot[1].shown);
-		if (offer->kind == OFFER_REST && slot->shown) {
-			take(page, i, MIN(page->lines.items[i].text.len, LONG_LINE));
+		const uint16_t *shown = chooser->page.shown;
+		bool joins = (i && shown[i - 1]) || (i + 1 < chooser->lines.len && shown[i + 1]);
+		if (offer->kind == OFFER_REST && shown[i]) {
+			take(chooser, i, MIN(chooser->lines.items[i].text.len, LONG_LINE));
 		} else if (offer->kind == OFFER_SEED || (offer->kind == OFFER_JOIN && joins)) {
-			take_passage(page, i, 1, offer->rank);
-			take_passage(page, i - 1, -1, offer->rank);
+			take_passage(chooser, i, 1, offer->rank);
+			take_passage(chooser, i - 1, -1, offer->rank);
 		}
 	}
 }
 
 /* One line for each kind of failure, so that many of one kind cannot crowd out the others. */
-static void take_headlines(struct page *page, struct arena *arena)
+static void take_headlines(struct chooser *chooser, struct arena *arena)
 {
-	struct offer *offers = arena_alloc(arena, page->lines.len * sizeof *offers);
+	struct offer *offers = arena_alloc(arena, chooser->lines.len * sizeof *offers);
 	size_t count = 0;
-	for (size_t i = 0; i < page->lines.len; i++)
-		if (page->lines.items[i].headline > 0)
+	for (size_t i = 0; i < chooser->lines.len; i++)
+		if (chooser->lines.items[i].headline > 0)
 			offers[count++] =
-				(struct offer){page->lines.items[i].headline, (uint16_t)i, 0};
+				(struct offer){chooser->lines.items[i].headline, (uint16_t)i, 0};
 	qsort(offers, count, sizeof *offers, by_rank);
 	struct vocabulary shown = {0};
-	size_t reserved = page->choice == CHOOSE_ERRORS ? 0 : MIN(page->room * 3 / 4, PASSAGE_ROOM);
-	for (size_t n = 0; n < count && page->room > reserved; n++) {
+	size_t reserved = chooser->choice == CHOOSE_ERRORS
+	                          ? 0
+	                          : MIN(chooser->page.room * 3 / 4, PASSAGE_ROOM);
+	for (size_t n = 0; n < count && chooser->page.room > reserved; n++) {
 		size_t i = offers[n].index;
-		const struct line *line = &page->lines.items[i];
+		const struct line *line = &chooser->lines.items[i];
 		if (offers[n].rank < offers[0].rank * HEADLINE_FLOOR)
 			break;
 		if (vocabulary_novelty(&shown, line->text) < HEADLINE_NEWS)
 			continue;
 		vocabulary_add(&shown, line->text);
-		take_within(page, i, 2);
-		if (i + 1 < page->lines.len && line[1].signs & SIGN(PLACE) && line[1].heat == 0)
-			take_within(page, i + 1, 8);
+		take_within(chooser, i, 2);
+		if (i + 1 < chooser->lines.len && line[1].signs & SIGN(PLACE) && line[1].heat == 0)
+			take_within(chooser, i + 1, 8);
 	}
-}
-
-static void write_page(struct page *page, struct buf *out)
-{
-	for (size_t i = 0; i < page->lines.len; i++) {
-		const struct line *line = &page->lines.items[i];
-		if (!page->slots[i].shown)
-			continue;
-		if (page->choice == CHOOSE_ERRORS) {
-			digest_add_cut(out, text_trim(line->text), page->slots[i].shown);
-			buf_add_char(out, '\n');
-			continue;
-		}
-		if (continues(page, i))
-			buf_printf(out, "%.*s", line->blanks, "\n\n\n");
-		else
-			buf_printf(out, "@%" PRId64 "\n", line->number);
-		buf_add_string(out, looks_like_number(line->text) ? " " : "");
-		digest_add_cut(out, line->text, page->slots[i].shown);
-		buf_add_char(out, '\n');
-		size_t repeats = repeats_after(page, i);
-		if (repeats < ROUTINE_REPEATS)
-			continue;
-		size_t start = out->len;
-		buf_printf(out, "@%" PRId64 "-%" PRId64 " alike\n", line->number + 1,
-		           line->number + (int64_t)repeats);
-		if (out->len - start > page->room)
-			out->len = start;
-		page->room -= out->len - start;
-	}
-}
-
-/* Some room to say where lines were collapsed, if most of the text is such lines. */
-static size_t room_for_notes(line_list lines, size_t budget)
-{
-	size_t repeats = 0;
-	for (size_t i = 1; i < lines.len; i++)
-		repeats += lines.items[i].shape == lines.items[i - 1].shape;
-	return repeats > lines.len / 2 ? budget / 32 : 0;
 }
 
 void digest_choose(line_list lines, enum choice choice, size_t budget, struct buf *out)
 {
 	struct arena arena = {0};
-	struct page page = {.lines = lines, .choice = choice, .room = budget};
-	page.slots = arena_alloc(&arena, lines.len * sizeof *page.slots);
-	rank_lines(&page);
-	size_t notes = choice == CHOOSE_ERRORS ? 0 : room_for_notes(lines, budget);
-	page.room -= notes;
+	struct chooser chooser = {
+		.lines = lines,
+		.page = page_new(&arena, lines, choice != CHOOSE_ERRORS, budget),
+		.slots = arena_alloc(&arena, lines.len * sizeof(struct slot)),
+		.choice = choice,
+	};
+	rank_lines(&chooser);
 	if (choice != CHOOSE_ERRORS)
-		take_end_and_summary(&page);
+		take_end_and_summary(&chooser);
 	if (choice != CHOOSE_SUCCESS)
-		take_headlines(&page, &arena);
-	take_offers(&page, &arena);
-	page.room += notes;
-	write_page(&page, out);
+		take_headlines(&chooser, &arena);
+	take_offers(&chooser, &arena);
+	page_write(&chooser.page, out);
 	arena_free(&arena);
 }

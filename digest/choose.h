@@ -1,4 +1,4 @@
-/* Chooses among scored lines, and writes them in order. */
+/* Chooses which of the scored lines a digest shows. */
 #pragma once
 
 #include "digest/pool.h"

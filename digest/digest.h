@@ -16,11 +16,10 @@
 struct digest_request {
 	bool failed;
 	int64_t exit_code; /* negative if not known */
-	const char
-		*outcome; /* in place of "ok" or "failed", such as "timed out after 5 s"; or NULL */
-	int64_t ref;      /* of the whole text; 0 if that was not stored */
-	/* In bytes, first line included. 0 lets the outcome and the text choose one of those above.
-	 */
+	/* In place of "ok" or "failed", such as "timed out after 5 s"; or NULL. */
+	const char *outcome;
+	int64_t ref; /* of the whole text; 0 if that was not stored */
+	/* In bytes, with the first line. 0 lets the outcome and the text choose one above. */
 	size_t budget;
 };
 

@@ -16,6 +16,7 @@ enum {
 	AFTER = 30,
 	BYTES_PER_SHAPE = 32, /* of the pool, for each slot in the table of shapes */
 	SHAPE_REPEATS = 20,   /* after so many lines of one shape, more of them tell nothing */
+	GRADES = 256,         /* of worth, by which lines are sorted out */
 };
 
 struct entry {
@@ -53,6 +54,12 @@ struct pool *pool_new(struct arena *arena, size_t capacity)
 	return pool;
 }
 
+/* From + to : are the digits and "+,-./:". */
+static bool is_in_stamp(char c)
+{
+	return (c >= '+' && c <= ':') || c == 'T' || c == 'Z' || c == ']' || c == ' ';
+}
+
 /* The length of a leading "2024-01-02T03:04:05.678Z " or "[03:04:05] ", or 0. */
 static size_t stamp_length(struct text line)
 {
@@ -62,7 +69,7 @@ static size_t stamp_length(struct text line)
 		char c = line.data[at];
 		if (c == ' ' && colons >= 2)
 			return at + 1;
-		if (!ascii_is_digit(c) && !strchr(at ? "-/:.,+TZ] " : "[", c))
+		if (at ? !is_in_stamp(c) : !ascii_is_digit(c) && c != '[')
 			return 0;
 		colons += c == ':';
 	}
@@ -112,7 +119,7 @@ static struct line read_line(struct pool *pool, const struct entry *entry)
 static float worth_of(struct pool *pool, const struct entry *entry)
 {
 	struct text raw = entry_text(pool, entry);
-	if (!signs_suspect(pool->signs, raw))
+	if (!signs_suspect(pool->signs, text_from(raw, stamp_length(raw))))
 		return 0;
 	struct line line;
 	hash_line(&line, raw);
@@ -143,10 +150,6 @@ static void judge(struct pool *pool, size_t end)
 		}
 	}
 }
-
-enum {
-	GRADES = 256
-};
 
 static size_t grade_of(const struct entry *entry)
 {

@@ -20,9 +20,7 @@ _Static_assert((int)FEATURE_HEAT == (int)SIGN_COUNT, "the first features are the
 #define HEADLINE_HEAT 0.3F
 #define ROUTINE_SIGNS (SIGN(PASS) | SIGN(CHORE) | SIGN(COMMAND) | SIGN(CLEAN))
 
-enum {
-	START_BYTES = 10
-}; /* about a word and a half */
+#define START_BYTES 10 /* about a word and a half */
 
 struct group {
 	uint32_t key;

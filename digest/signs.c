@@ -1,76 +1,8 @@
 #include "digest/signs.h"
 
-#include <string.h>
+#include "digest/patterns.h"
 
-/*
- * Patterns, with | between them. A small letter matches either case, and a capital only itself.
- *
- *	<  a word starts, and not inside a path, flag or name	#  a number
- *	>  a word ends, likewise				%  a number other than 0
- *	$  the line ends					\  the next byte as it is
- *
- * One that may stand anywhere starts with three plain bytes, after its < if it has one.
- */
-static const struct {
-	enum sign sign;
-	const char *anywhere;
-	const char *at_start;
-} rows[] = {
-	{SIGN_VERDICT,
-         "<error:|Error:|error[|[error]|<error TS#|<error C#|<error CS#|<ERROR>|<ERR!|<FAIL>|<FAILED>|<FAILURE>|<FAILURES>|<ERRORS>|<SIGSEGV|<SIGABRT|"
-         "<went wrong|"
-         "<failure:|<failures:$|<failed:|<failed!|<fatal:|<fatal error|<FATAL>|<panic:|<panicked>|"
-         "exception:|<exception in>|<traceback (|<caused by:|<segmentation fault|<assertion fail|"
-         "<aborted!|Sanitizer:|<not ok #|✗|✘|✖|✕|❌|● |<CRITICAL>|...failed|<uncaught>|<unhandled>",
-         "error>|E |** (|× |[-] |failed>|failure>"},
-	{SIGN_CAUSE,
-         "<no such>|<not found>|<cannot>|<can't>|<could not>|<couldn't>|<unable to>|<failed to>|"
-         "<undefined>|<unresolved>|<undeclared>|<not defined>|<denied>|<refused>|<timed out>|"
-         "<does not>|<doesn't>|<did not>|<unexpected>|<out of memory|<core dumped|<killed>|"
-         "<no space left|<no rule to|<unrecognized>|<mismatch|<deadlock|<terminated>|<exceeded>|"
-         "<multiple definition|<syntax error|<no module named|<no matching>|<no tests>|<not permitted>|"
-         "<failed$|<failed.$|<is required|<not allowed>|<not installed>|<not supported>|"
-         "<rejected>|<is not a>|<is not an>|<not a valid>|<unauthorized>|<forbidden>|<overflow>",
-         ""},
-	{SIGN_TROUBLE,
-         "<error>|<errors>|Error>|<fail>|<fails>|<failed>|<failing>|<failure>|<failures>|"
-         "exception>|<invalid>|<missing>|<timeout>|<abort|<crash|<illegal>|<problem>|<problems>|"
-         "<issues>|<offenses>|<violation|<conflict>|<broken>|<wrong>|<incorrect|<must>|<bad>|"
-         "<unknown>|<unsupported>|<unused>|<fatal>|<errored>",
-         ""},
-	{SIGN_COMPARED, "<expected>|<expect(|<actual>|<received:|<got:|<but got>|<but was>|<assert",
-         "left:|right:|want:|diff>|@@ "},
-	{SIGN_PLACE, "<line #", "#:# "},
-	{SIGN_ITEM, "", "#) |#. "},
-	{SIGN_FRAME, "<stacktrace|<stack trace|<backtrace:|<call stack",
-         "at |from /|File \"|\\## |\\# /|\\# ./|#: 0x"},
-	{SIGN_EXIT,
-         "<exit code %|<exit code: %|<exit status %|<exit status: %|<exited with %|<exited %|"
-         "<with code %|<with status %|<non-zero>|*** [|<build failed>|<build failure>",
-         ""},
-	{SIGN_CLEAN,
-         "<exit code 0|<exit code: 0|<exit status 0|<exited with 0|<with code 0|<with status 0|"
-         "<build success|<build succeeded|<passed in #",
-         ""},
-	{SIGN_SUMMARY,
-         "<passed in #|<passed,|<passed;|<passing (|<tests run:|<test result:|<finished in>|"
-         "<total>|<summary>|<done in #|<built in #|<packages in #|<tests,|<examples,",
-         "ran #|tests:|# pass|finished>|successfully>"},
-	{SIGN_PASS, "<PASS>|<PASSED>|✓|✔|√|... ok$|<SUCCESS>|<SKIP|<XFAIL| OK ]|=== RUN",
-         "ok>|[+] |passed>"},
-	{SIGN_WARNING, "warning>|<warn>|<deprecat", "W:"},
-	{SIGN_CHORE,
-         "<download|<installing>|<compiling>|<fetching>|<unpacking>|<building>|<resolving>|"
-         "<extracting>|<cloning>|<setting up>|<INFO>|<DEBUG>|<checking>|<running>|<successfully>",
-         "get:#|using |collecting |copying |creating "},
-	{SIGN_COMMAND, "", "\\$ |++ "},
-	{SIGN_SOURCE, "<echo \"|<expected = |\");$|) {$|:param ",
-         "if (|} else|raise |throw |return |def "},
-	{SIGN_ADVICE,
-         "<re-run>|<rerun>|<for more info|<for details|<for more details|<run with>|<please>|"
-         "<log of this",
-         ""},
-};
+#include <string.h>
 
 /* A line is as hot as its hottest sign. */
 static const struct {
@@ -104,6 +36,11 @@ struct signs {
 	struct pattern patterns[PATTERNS];
 };
 
+static bool is_hot(enum sign sign)
+{
+	return SIGNS_HOT >> sign & 1;
+}
+
 static uint32_t roll(uint32_t recent, char c)
 {
 	return recent << 8 | (unsigned char)c;
@@ -120,29 +57,45 @@ static size_t start_slot(char c)
 	return ascii_is_digit(c) ? '0' : (unsigned char)ascii_lower(c);
 }
 
+/* `source` is after the pattern's <, if it has one. */
+static uint16_t *chain_of(struct signs *signs, const char *source, bool at_start)
+{
+	if (at_start)
+		return &signs->at_start[*source == '#' ? '0' : start_slot(source[*source == '\\'])];
+	uint32_t anchor = 0;
+	for (const char *c = source; c < source + ANCHOR; c++) {
+		if (!*c || *c == '|' || *c == '>' || *c == '$' || *c == '#' || *c == '%' ||
+		    *c == '\\')
+			error_fatal(
+				"a pattern in digest/patterns.c does not start with three plain bytes");
+		anchor = roll(anchor, *c);
+	}
+	return &signs->anywhere[slot_of(anchor)];
+}
+
 static void add_patterns(struct signs *signs, enum sign sign, const char *list, bool at_start)
 {
 	struct text rest = text_of(list);
 	for (struct text part; rest.len && text_split(&rest, '|', &part);) {
 		if (signs->count + 1 == PATTERNS)
-			error_fatal("the digest has too many patterns");
-		const char *p = part.data + (part.data[0] == '<');
-		uint16_t *slot =
-			at_start ? &signs->at_start[*p == '#' ? '0' : start_slot(p[*p == '\\'])]
-				 : &signs->anywhere[slot_of(roll(roll(roll(0, p[0]), p[1]), p[2]))];
-		signs->patterns[++signs->count] = (struct pattern){p, *slot, sign, p != part.data};
-		*slot = signs->count;
-		if (!at_start && SIGNS_HOT >> sign & 1)
-			signs->hot[slot - signs->anywhere] = true;
+			error_fatal("digest/patterns.c has more patterns than PATTERNS in signs.c");
+		bool starts_word = part.data[0] == '<';
+		const char *source = part.data + starts_word;
+		uint16_t *chain = chain_of(signs, source, at_start);
+		signs->patterns[++signs->count] =
+			(struct pattern){source, *chain, sign, starts_word};
+		*chain = signs->count;
+		if (!at_start && is_hot(sign))
+			signs->hot[chain - signs->anywhere] = true;
 	}
 }
 
 struct signs *signs_new(struct arena *arena)
 {
 	struct signs *signs = arena_alloc(arena, sizeof *signs);
-	for (size_t i = 0; i < COUNT(rows); i++) {
-		add_patterns(signs, rows[i].sign, rows[i].anywhere, false);
-		add_patterns(signs, rows[i].sign, rows[i].at_start, true);
+	for (const struct pattern_row *row = pattern_rows; row->anywhere; row++) {
+		add_patterns(signs, row->sign, row->anywhere, false);
+		add_patterns(signs, row->sign, row->at_start, true);
 	}
 	return signs;
 }
@@ -196,6 +149,18 @@ static size_t match_at(const struct pattern *pattern, struct text line, size_t a
 	                                                      : match(pattern->source, line, at);
 }
 
+static bool starts_hot(const struct signs *signs, struct text raw)
+{
+	size_t start = 0;
+	while (start < raw.len && ascii_is_space(raw.data[start]))
+		start++;
+	for (size_t n = signs->at_start[start_slot(byte_at(raw, start))]; n;
+	     n = signs->patterns[n].next)
+		if (is_hot(signs->patterns[n].sign) && match(signs->patterns[n].source, raw, start))
+			return true;
+	return false;
+}
+
 bool signs_suspect(const struct signs *signs, struct text raw)
 {
 	uint32_t recent = 0;
@@ -204,11 +169,11 @@ bool signs_suspect(const struct signs *signs, struct text raw)
 		if (!signs->hot[slot_of(recent)])
 			continue;
 		for (size_t n = signs->anywhere[slot_of(recent)]; n; n = signs->patterns[n].next)
-			if (SIGNS_HOT >> signs->patterns[n].sign & 1 &&
+			if (is_hot(signs->patterns[n].sign) &&
 			    match_at(&signs->patterns[n], raw, i + 1 - ANCHOR))
 				return true;
 	}
-	return false;
+	return starts_hot(signs, raw);
 }
 
 /* Tells "0 failed" and "Errors: 2" from a failure's own words. */

@@ -1,8 +1,9 @@
-/* Signs: what the words of a single line say about it. */
+/* Signs: what the words of a single line say about it. patterns.c has the words. */
 #pragma once
 
 #include "base/arena.h"
 
+/* A new one also needs a row in weights.h, in the same place. */
 enum sign {
 	SIGN_VERDICT,  /* the heading of a failure: "error:", "FAIL", "Traceback" */
 	SIGN_CAUSE,    /* what went wrong: "no such file", "undefined reference" */

@@ -8,7 +8,9 @@
 /* A message that names nothing needs so many words to be told from others. */
 #define DISTINCTIVE_WORDS 7
 
-/* All of these are matched in any case. The message follows such a mark. */
+/* These tables hold no pointers, which a hook would have to relocate at each start. */
+
+/* In any case. The message follows such a mark. */
 static const char headings[][16] = {
 	"error: ", "error[",  "error ts", "error cs", "[error] ",     "exception: ", "error) ",
 	"fatal: ", "panic: ", "denied: ", "exist: ",  "configured: ", "npm error ",  "npm err! ",

@@ -43,10 +43,16 @@ static bool is_dump(const struct moment *moment)
 	return (json || html) && moment->size >= DUMP_MIN;
 }
 
+/* A session's state holds no words of its commands. */
+static struct ref_name hash_of(struct text kind)
+{
+	return ref_name(ref_derive(&kind, 1));
+}
+
 static bool is_spared(struct arena *arena, const struct settings *settings,
                       const struct session *session, const text_list *names, struct text kind)
 {
-	struct ref_name hashed_kind = ref_name(ref_derive(&kind, 1));
+	struct ref_name hashed_kind = hash_of(kind);
 	return !settings->fold || is_named(arena, &settings->fold_never, names) ||
 	       (session_recalls(session, SPARED, text_of(hashed_kind.text)) &&
 	        !is_named(arena, &settings->fold_always, names));
@@ -91,7 +97,7 @@ bool fold_note(struct session *session, struct text kind, int64_t ref, int64_t s
 		return false;
 	cJSON *folds = json_ensure_object(session->state, FOLDS);
 	struct ref_name name = ref_name(ref);
-	struct ref_name hashed_kind = ref_name(ref_derive(&kind, 1));
+	struct ref_name hashed_kind = hash_of(kind);
 	cJSON *fold = json_add_object(folds, name.text);
 	json_add_string(fold, "kind", hashed_kind.text);
 	json_add_int(fold, "left", size / 2);

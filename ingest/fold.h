@@ -14,13 +14,12 @@
 /* The kind of call that this is, if its output is bulky and of a sort to fold. Otherwise empty. */
 struct text fold_kind(struct arena *arena, const struct moment *moment,
                       const struct settings *settings, const struct session *session);
-/* Whether a command about to run is a build or test whose failure we would fold, if we saw it
- * whole. */
+/* Whether a command about to run is one whose failure we would fold, if we saw it whole. */
 bool fold_wants_failure(struct arena *arena, struct text command, const struct settings *settings,
                         const struct session *session);
 
+/* Notes that an output of this kind and size was folded. */
 bool fold_note(struct session *session, struct text kind, int64_t ref, int64_t size,
                struct error *err);
-/* Notes that so many bytes of an item were read. Once that is most of a fold, its kind is spared.
- */
+/* Notes that so many bytes of an item were read. At half of a fold, its kind is spared. */
 void fold_note_read(struct session *session, int64_t ref, int64_t bytes);

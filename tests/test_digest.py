@@ -65,6 +65,13 @@ def test_a_real_failure_is_found_in_noise(world, tool, before, after):
     assert [cause for cause in CAUSES[tool] if cause not in digest] == []
 
 
+@pytest.mark.parametrize("stamp", ["", "2030-01-31T10:00:00.123Z "])
+@pytest.mark.parametrize("line", ["[-] Totals the cart 12ms", "× totals the cart 12ms"])
+def test_a_failure_marked_only_by_how_its_line_starts_is_found_in_a_long_log(world, line, stamp):
+    passes = "".join(f"{stamp}  ✓ {WORDS[n % 7]} case {n}\n" for n in range(30000))
+    assert line in fold(world, f"{passes}{stamp}  {line}\n{passes}")
+
+
 def test_noise_does_not_fill_the_room_that_a_failure_leaves(world):
     assert len(fold(world, noise(2500) + (LOGS / "gcc.log").read_text() + noise(2500))) < 2500
 

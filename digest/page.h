@@ -1,0 +1,18 @@
+/* A digest's lines as they are laid out: what showing each one costs, and the text itself. */
+#pragma once
+
+#include "digest/pool.h"
+
+struct page {
+	line_list lines;
+	uint16_t *shown; /* how many bytes of each */
+	bool numbered;   /* if so, "@N" starts each passage, and runs of lines alike are noted */
+	size_t room;     /* bytes that are left */
+	size_t room_for_notes;
+};
+
+struct page page_new(struct arena *arena, line_list lines, bool numbered, size_t budget);
+/* Shows `len` bytes of line `i`. False if there is no room, or as much is shown already. */
+bool page_show(struct page *page, size_t i, size_t len);
+/* Adds the lines that are shown, in order. */
+void page_write(const struct page *page, struct buf *out);
