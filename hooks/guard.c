@@ -8,7 +8,8 @@
 static bool enforce_rules(struct hook *hook, const char *worktree, struct error *err)
 {
 	const struct moment *moment = &hook->moment;
-	const struct rules *rules = rules_load(hook->arena, worktree, moment->cwd, err);
+	const struct rules *rules = rules_load(hook->arena, worktree,
+	                                       moment->folder ? moment->folder : moment->cwd, err);
 	enum rules_subject subject = moment->tool == TOOL_SHELL  ? RULES_SHELL
 	                             : moment->tool == TOOL_READ ? RULES_READ
 	                                                         : RULES_FETCH;

@@ -53,6 +53,13 @@ static bool plan_own_file(const struct plan *plan, struct step *step, struct err
 	return !foreign || error_set(err, "another program wrote it: move it away first");
 }
 
+/* A user's file that we made goes when nothing is left in it. */
+static void plan_edit(const struct plan *plan, struct step *step, struct text after)
+{
+	bool theirs = step->before.exists && !was_made(plan, step->file->path);
+	step->after = (struct contents){after.len || theirs, after};
+}
+
 static bool plan_entries(const struct plan *plan, struct step *step, struct error *err)
 {
 	struct activation_file *file = step->file;
@@ -64,8 +71,7 @@ static bool plan_entries(const struct plan *plan, struct step *step, struct erro
 		settings_merge_out(&edit, &file->entries, undo);
 	else if (!settings_merge_in(&edit, &file->entries, undo, err))
 		return false;
-	bool stays = edit.source.len || (step->before.exists && !was_made(plan, file->path));
-	step->after = (struct contents){stays, edit.source};
+	plan_edit(plan, step, edit.source);
 	return true;
 }
 
@@ -75,9 +81,15 @@ static bool plan_block(const struct plan *plan, struct step *step, struct error 
 	struct text after;
 	if (!settings_block_put(plan->activation->arena, step->before.text, block, &after, err))
 		return false;
-	step->after = (struct contents){
-		after.len || (step->before.exists && !was_made(plan, step->file->path)), after};
+	plan_edit(plan, step, after);
 	return true;
+}
+
+static bool plan_contents(const struct plan *plan, struct step *step, struct error *err)
+{
+	if (step->file->entries.len)
+		return plan_entries(plan, step, err);
+	return step->file->block.len ? plan_block(plan, step, err) : plan_own_file(plan, step, err);
 }
 
 static bool check_writable(struct plan *plan, const char *path, struct error *err)
@@ -102,9 +114,7 @@ static bool plan_file(struct plan *plan, struct activation_file *file, struct er
 	step.before.exists = file_read(arena, file->path, FILE_MAX, &step.before.text, err);
 	if (!step.before.exists && err->kind != ERROR_MISSING)
 		return false;
-	if (!(file->entries.len ? plan_entries
-	      : file->block.len ? plan_block
-	                        : plan_own_file)(plan, &step, err))
+	if (!plan_contents(plan, &step, err))
 		return error_wrap(err, "%s", file->path);
 	if (step.before.exists == step.after.exists &&
 	    text_equals(step.before.text, step.after.text))

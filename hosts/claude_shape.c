@@ -18,23 +18,13 @@ static const struct event_name events[] = {
 	{0},
 };
 
-static enum start_cause cause_of(struct text source)
-{
-	return text_is(source, "compact")  ? START_COMPACT
-	       : text_is(source, "resume") ? START_RESUME
-	                                   : START_NEW;
-}
-
 bool claude_shape_read_head(const struct event_name *names, const char *event,
                             struct moment *moment, struct error *err)
 {
 	const char *named = json_string(moment->payload, "hook_event_name");
-	if (!moment_name_event(moment, names, named ? named : event, err))
-		return false;
-	moment->session = json_string(moment->payload, "session_id");
 	moment->cwd = json_string(moment->payload, "cwd");
-	return moment->session ||
-	       error_set(err, "the payload of %s has no session_id", moment->event);
+	return moment_name_event(moment, names, named ? named : event, err) &&
+	       moment_name_session(moment, "session_id", err);
 }
 
 bool claude_shape_read(struct arena *arena, const struct tool_name *tools, const char *event,
@@ -49,7 +39,7 @@ bool claude_shape_read(struct arena *arena, const struct tool_name *tools, const
 
 	switch (moment->kind) {
 	case MOMENT_START:
-		moment->cause = cause_of(json_text(payload, "source"));
+		moment->cause = moment_cause(json_text(payload, "source"));
 		break;
 	case MOMENT_PROMPT:
 		moment->subject = json_text(payload, "prompt");
@@ -75,15 +65,6 @@ bool claude_shape_read(struct arena *arena, const struct tool_name *tools, const
 bool claude_shape_is_failure(const struct moment *moment)
 {
 	return text_is(text_of(moment->event), "PostToolUseFailure");
-}
-
-bool claude_shape_is_text(const cJSON *blocks)
-{
-	const cJSON *block;
-	cJSON_ArrayForEach (block, blocks)
-		if (!json_get(block, "text"))
-			return false;
-	return true;
 }
 
 cJSON *claude_shape_specific(const struct moment *moment, const struct answer *answer, cJSON *reply)

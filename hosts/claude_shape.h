@@ -11,8 +11,6 @@ bool claude_shape_read(struct arena *arena, const struct tool_name *tools, const
                        struct moment *moment, struct error *err);
 /* Whether the event is the one for a tool that failed. */
 bool claude_shape_is_failure(const struct moment *moment);
-/* Whether an MCP result's blocks are all text, so that a digest in their place hides nothing. */
-bool claude_shape_is_text(const cJSON *blocks);
 
 /* Adds the context and the refusal, and gives `hookSpecificOutput`. */
 cJSON *claude_shape_specific(const struct moment *moment, const struct answer *answer,

@@ -1,13 +1,14 @@
-/* Making the description of an activation. */
-#include "hosts/activation.h"
+#include "hosts/describe.h"
 
+#include "base/child.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "build.h"
 #include "hosts/rival.h"
 #include "shell/shell.h"
 
 #include <string.h>
-#include <unistd.h>
 
 const char *const activation_variables[] = {
 	"CONTEXT_MODE_DIR", "CONTEXT_MODE_DATA_DIR", "CONTEXT_MODE_EMBEDDED_PLUGIN_TOOLS",
@@ -19,7 +20,7 @@ const char *const activation_variables[] = {
 static const struct {
 	const struct host *host;
 	void (*describe)(struct activation *activation);
-} describers[] = {EACH_ACTIVATION(ROW)};
+} describers[] = {EACH_HOST(ROW)};
 
 struct activation activation_of(struct arena *arena, const struct host *host, const char *root)
 {
@@ -27,26 +28,15 @@ struct activation activation_of(struct arena *arena, const struct host *host, co
 	for (size_t i = 0; i < COUNT(describers); i++)
 		if (describers[i].host == host)
 			describers[i].describe(&activation);
+	if (activation.notes.len == 0)
+		list_push(arena, &activation.notes, "Sessions that are open now need a restart.");
 	return activation;
 }
 
-const char *activation_folder(struct activation *activation, const char *variable,
-                              const char *fallback)
+void activation_look_for(struct activation *activation, const char *folder, const char *program)
 {
-	struct arena *arena = activation->arena;
-	const char *chosen = variable ? process_variable(arena, variable) : NULL;
-	return chosen ? path_absolute(arena, NULL, path_expand(arena, chosen))
-	              : path_join(arena, path_home(), fallback);
-}
-
-bool activation_is_on_path(struct activation *activation, const char *name)
-{
-	struct arena *arena = activation->arena;
-	struct text rest = text_of(process_variable(arena, "PATH"));
-	for (struct text folder; text_split(&rest, ':', &folder);)
-		if (access(path_join(arena, arena_string(arena, folder), name), X_OK) == 0)
-			return true;
-	return false;
+	if (file_is_folder(folder) || child_find_program(activation->arena, program))
+		activation->found = true;
 }
 
 const char *activation_program(struct activation *activation, const char *name)
@@ -69,6 +59,21 @@ void activation_server(struct activation *activation, cJSON *entry)
 		json_add_string(args, NULL, "--agent");
 		json_add_string(args, NULL, activation->host);
 	}
+}
+
+cJSON *activation_servers(struct activation *activation, cJSON *file)
+{
+	cJSON *servers = json_add_object(file, "mcpServers");
+	activation_server(activation, json_add_object(servers, "context-mode"));
+	return file;
+}
+
+cJSON *activation_manifest(struct activation *activation)
+{
+	cJSON *manifest = json_new_object(activation->arena);
+	json_add_string(manifest, "name", "context-mode");
+	json_add_string(manifest, "version", VERSION);
+	return manifest;
 }
 
 cJSON *activation_read_only_tools(struct activation *activation, const char *prefix)

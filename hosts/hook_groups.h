@@ -1,10 +1,7 @@
-/* Hooks in the nested form that Claude Code defined, for hosts that run them through a shell. */
+/* Hooks in the nested form that Claude Code defined. */
 #pragma once
 
-#include "hosts/activation.h"
-
-/* Seconds. Hooks take milliseconds, so this only ends one that hangs on a dead disk. */
-#define HOOK_TIMEOUT 20
+#include "hosts/describe.h"
 
 /* A row of a host's table of hooks. The table ends with a row that has no event. */
 struct hook_group {
@@ -14,5 +11,7 @@ struct hook_group {
 	int timeout;         /* in the host's unit */
 };
 
-/* Adds to `events` a member for each row: an array that holds our one group. */
+/* Adds to `events` the row's member, an array that holds our one group. Gives its handler. */
+cJSON *hook_group_add(cJSON *events, const struct hook_group *hook, const char *command);
+/* Likewise for each row, with activation_hook_line() as the command. */
 void hook_groups_add(struct activation *activation, const struct hook_group *hooks, cJSON *events);

@@ -1,9 +1,8 @@
 #include "hosts/host.h"
 
+#include "base/path.h"
 #include "base/process.h"
 
-#include <stdio.h>
-#include <string.h>
 #include <strings.h>
 
 #define ROW(name) &name##_host,
@@ -34,4 +33,12 @@ const struct host *host_detect(struct arena *arena, const char *client)
 		if (hosts[i]->client && text_starts_with(text_of(client), hosts[i]->client))
 			host = hosts[i];
 	return host;
+}
+
+const char *host_folder(struct arena *arena, const char *variable, const char *fallback)
+{
+	const char *chosen = variable ? process_variable(arena, variable) : NULL;
+	if (chosen)
+		return path_absolute(arena, NULL, path_expand(arena, chosen));
+	return fallback && path_home() ? path_join(arena, path_home(), fallback) : NULL;
 }

@@ -1,11 +1,34 @@
 /*
  * Hosts: the agent programs that call our hooks and server.
  *
- * All that differs between them is in their folders here. The build finds a host
- * by these files in hosts/NAME/, and each program links only those that it needs:
+ * All that differs between them is in their folders here. To add one, make hosts/NAME/, where NAME
+ * is a C identifier. The build finds these files, and each program links only those that it needs:
  *
- *	host.c          NAME_host: payloads and replies, as below
- *	activation.c    NAME_describe(): see activation.h
+ *	host.c          const struct host NAME_host: payloads and replies, as below
+ *	activation.c    void NAME_describe(struct activation *): see describe.h
+ *	transcripts.c   NAME_transcripts, if past sessions can be imported: see transcript.h
+ *
+ * The host is to run `PROGRAM HOST [EVENT]` with one JSON object on standard input, and may get
+ * one on standard output. Each program passes over the moments that are not its own:
+ *
+ *	program       moments (moment.h)            answers with
+ *	ctx-brief     START, SUBAGENT_START         context
+ *	ctx-guard     BEFORE_TOOL                   refusal, command
+ *	ctx-capture   all others                    output, context
+ *
+ * ctx-guard must see the host's shell, read and fetch tools, for the deny rules, and our own tools,
+ * so that the server learns who calls it. Any event may be missing, and then so is what it gives.
+ *
+ * Much is written already:
+ *
+ *	claude_shape.h  for a host whose payloads and replies are like Claude Code's
+ *	hook_groups.h   for one whose settings list hooks as Claude Code's do
+ *	shim.h          for one that loads TypeScript, and runs no programs
+ *	apply_patch.h   for one that edits with that tool
+ *	trail.h         for what a host tells only its transcript
+ *
+ * hosts/cursor/ is a whole host, and a short one. docs/hosts.md says what
+ * to test and to write down.
  */
 #pragma once
 
@@ -21,35 +44,43 @@ struct answer {
 };
 
 struct host {
-	const char *name;
-	const char *title;
-	const char *client; /* how the name of its MCP client starts */
+	const char *name;   /* as users type it, and as it is stored: "claude-code" */
+	const char *title;  /* as its makers write it */
+	const char *client; /* how the name of its MCP client starts, or NULL */
 
 	/*
-	 * Fills in a moment from its payload. `event` is the hook's second argument, or NULL. An
-	 * error quotes nothing that the user or a tool wrote.
+	 * Fills in a moment, which has its `payload`, an unknown exit code and nothing else.
+	 * `event` is the hook's second argument, or NULL. The payload may have any shape. An error
+	 * is logged, so it quotes nothing that the user or a tool wrote.
 	 */
 	bool (*read)(struct arena *arena, const char *event, struct moment *moment,
 	             struct error *err);
-	/* Fills in the hook's reply. If it stays empty, nothing is printed. */
+	/*
+	 * Fills in the hook's reply. If it stays empty, nothing is printed. It may be called
+	 * several times, and gets an `output` only for a moment that is `replaceable`.
+	 */
 	void (*answer)(const struct moment *moment, const struct answer *answer, cJSON *reply);
+
+	/* The rest may be left out. */
+
 	/* Whether it enforces the rules in Claude Code's settings files. If not, ctx-guard does. */
 	bool obeys_rules;
-	/* No context begins after its compactions, so the next prompt or tool result carries the
-	 * brief. */
+	/*
+	 * No MOMENT_START follows its compactions. So the prompt or tool result after a
+	 * MOMENT_COMPACTED, or with a new `compaction`, carries the brief.
+	 */
 	bool late_brief;
 	/* Whether our plugin supplies the ctx_* tools, which an MCP entry would double. */
 	bool plugin_has_tools;
 
 	/*
 	 * For a host that cannot replace a failure's output: the command, changed so that its
-	 * failure reaches us as a success that `read` sees through; or empty to leave it alone. May
-	 * be NULL.
+	 * failure reaches us as a success that `read` sees through; or empty to leave it alone.
 	 */
 	struct text (*append)(struct arena *arena, const struct moment *moment,
 	                      const char *worktree);
 
-	/* Where its MCP server learns who calls. Each may be NULL. */
+	/* Where its MCP server learns who calls. Without them, it goes by the parent process. */
 	const char *call_key; /* the member of `_meta` with the id that hooks get as `call` */
 	const char *session_variable; /* in the environment */
 };
@@ -63,3 +94,8 @@ extern const struct host *const hosts[];
 const struct host *host_find(const char *name, struct error *err);
 /* The host that CONTEXT_MODE_PLATFORM names, or else the one with this MCP client, or NULL. */
 const struct host *host_detect(struct arena *arena, const char *client);
+/*
+ * A host's own folder: the one that the environment variable names, or else `fallback` below the
+ * home folder. Either may be NULL, and so is the result if there is no such folder to name.
+ */
+const char *host_folder(struct arena *arena, const char *variable, const char *fallback);

@@ -1,24 +1,14 @@
 #include "hosts/moment.h"
 
+#include "base/path.h"
+
 #include <string.h>
 #include <sys/stat.h>
 
-/* Hosts put a server's name, in their own ways, before these. */
-static const char *const our_tools[] = {
-	"ctx_search",
-	"ctx_read",
-	"ctx_resume",
-	"ctx_execute",
-	"ctx_execute_file",
-	"ctx_batch_execute",
-	"ctx_index",
-	"ctx_fetch_and_index",
-	"ctx_purge",
-	"ctx_stats",
-	"ctx_doctor",
-	"ctx_upgrade",
-	NULL,
-};
+/* Those of mcp/tools.c. Hosts put a server's name, in their own ways, before them. */
+static const char our_tools[] =
+	"ctx_search ctx_read ctx_resume ctx_execute ctx_execute_file ctx_batch_execute ctx_index"
+	" ctx_fetch_and_index ctx_purge ctx_stats ctx_doctor ctx_upgrade";
 
 bool moment_name_event(struct moment *moment, const struct event_name *events, const char *name,
                        struct error *err)
@@ -35,11 +25,17 @@ bool moment_name_event(struct moment *moment, const struct event_name *events, c
 	return error_set(err, "unknown event \"%.40s\"", name);
 }
 
+bool moment_name_session(struct moment *moment, const char *key, struct error *err)
+{
+	moment->session = json_string(moment->payload, key);
+	return moment->session || error_set(err, "the payload of %s has no %s", moment->event, key);
+}
+
 static bool is_ours(const char *name)
 {
 	const char *own = strstr(name, "ctx_");
 	return own && (own == name || !ascii_is_alnum(own[-1])) &&
-	       text_lookup(text_of(own), our_tools) >= 0;
+	       text_is_among(text_of(own), our_tools);
 }
 
 void moment_name_tool(struct arena *arena, struct moment *moment, const struct tool_name *tools,
@@ -72,6 +68,18 @@ void moment_name_tool(struct arena *arena, struct moment *moment, const struct t
 	moment->subject = text_trim(buf_text(&subject));
 }
 
+void moment_run_in(struct arena *arena, struct moment *moment, const char *folder)
+{
+	if (folder && moment->tool == TOOL_SHELL)
+		moment->folder = path_absolute(arena, moment->cwd, folder);
+}
+
+void moment_set_exit(struct moment *moment, int64_t exit_code)
+{
+	moment->exit_code = exit_code;
+	moment->failed |= exit_code != 0 && exit_code != EXIT_UNKNOWN;
+}
+
 void moment_measure(struct moment *moment, int64_t whole, int64_t part)
 {
 	struct stat status;
@@ -82,6 +90,13 @@ void moment_measure(struct moment *moment, int64_t whole, int64_t part)
 	                                   : (int64_t)moment->output.len;
 	moment->cut = moment->size > whole;
 	moment->offered = moment->cut ? part : moment->size;
+}
+
+enum start_cause moment_cause(struct text word)
+{
+	if (text_is(word, "compact"))
+		return START_COMPACT;
+	return text_is(word, "resume") ? START_RESUME : START_NEW;
 }
 
 struct text moment_content(struct arena *arena, const cJSON *value)
@@ -104,6 +119,31 @@ struct text moment_content(struct arena *arena, const cJSON *value)
 	return buf_text(&text);
 }
 
+bool moment_is_text(const cJSON *blocks)
+{
+	const cJSON *block;
+	cJSON_ArrayForEach (block, blocks)
+		if (!json_get(block, "text"))
+			return false;
+	return true;
+}
+
+struct text moment_streams(struct arena *arena, struct text out, struct text errors)
+{
+	if (errors.len == 0)
+		return out;
+	struct buf both = {.arena = arena};
+	buf_add(&both, out);
+	buf_end_line(&both);
+	buf_add(&both, errors);
+	return buf_text(&both);
+}
+
+struct text moment_hunks(struct text diff)
+{
+	return text_from(text_from(diff, text_find(diff, TEXT("\n@@"))), 1);
+}
+
 void moment_add_patch_lines(struct buf *patch, char sign, struct text lines)
 {
 	for (struct text line; text_split(&lines, '\n', &line);) {
@@ -119,14 +159,21 @@ void moment_add_replacement(struct buf *patch, const cJSON *edit)
 	moment_add_patch_lines(patch, '+', json_text(edit, "new_string"));
 }
 
+struct text moment_plan(struct arena *arena, const cJSON *steps, const char *key)
+{
+	struct buf plan = {.arena = arena};
+	const cJSON *step;
+	cJSON_ArrayForEach (step, steps)
+		moment_add_step(&plan, json_text(step, "status"), NULL, json_text(step, key));
+	return buf_text(&plan);
+}
+
 void moment_add_step(struct buf *plan, struct text status, const char *id, struct text step)
 {
-	static const char *const closed[] = {"completed", "done", "cancelled", "deleted", NULL};
+	const char *box = text_is(status, "in_progress") ? "[>] " : "[ ] ";
 	buf_end_line(plan);
-	buf_printf(plan, "[%c] ",
-	           text_lookup(status, closed) >= 0 ? 'x'
-	           : text_is(status, "in_progress") ? '>'
-	                                            : ' ');
+	buf_add_string(plan,
+	               text_is_among(status, "completed done cancelled deleted") ? "[x] " : box);
 	if (id)
 		buf_printf(plan, "#%s ", id);
 	for (struct text line; text_split(&step, '\n', &line);) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "store/record.h"
 
 enum moment_kind {
 	MOMENT_NONE, /* an event that we know and have no use for */
@@ -42,18 +43,17 @@ enum tool_kind {
 struct moment {
 	enum moment_kind kind;
 	const cJSON *payload;
-	bool oversized;    /* a string in the payload has lost its middle */
-	const char *event; /* the host's name for it */
-	const char *session;
-	const char *cwd;
-	/* Equal when one event is delivered twice, and otherwise not. Empty if the host cannot say.
-	 */
+	bool oversized;      /* a string in the payload has lost its middle */
+	const char *event;   /* the host's name for it */
+	const char *session; /* needed, unless the kind is MOMENT_NONE */
+	const char *cwd;     /* the first that a session has names its project; NULL for our own */
+	/* The same only when one event is delivered twice. Empty if the host cannot say. */
 	struct text call;
 	bool by_subagent;
-	bool mute; /* the host takes no context in answer to it */
+	bool mute;        /* the host takes no context in answer to it */
+	const char *mode; /* the host's permission mode, "plan" for its plan mode; or NULL */
 	enum start_cause cause;
-	/* For a host with no event for it: a sign of the latest compaction, which differs for each.
-	 */
+	/* For a host with no event for compactions: a sign of the latest, different for each. */
 	struct text compaction;
 
 	/*
@@ -67,8 +67,9 @@ struct moment {
 
 	enum tool_kind tool;
 	const char *tool_name;
-	struct text url; /* that a web tool fetches */
-	struct text patch;
+	const char *folder;        /* where a command runs, if not in `cwd` */
+	struct text url;           /* that a web tool fetches */
+	struct text patch;         /* of an edit: lines of a unified diff */
 	const struct moment *next; /* of the next file, if one call edited several */
 	struct text output;        /* or the error */
 	const char *output_file;   /* where the host saved the whole of an output that it cut */
@@ -76,15 +77,15 @@ struct moment {
 	bool failed;
 	int64_t exit_code; /* EXIT_UNKNOWN unless the host says */
 
-	/* What the host would make of the output without us. */
+	/* What the host would make of the output without us: see moment_measure(). */
 	int64_t size;     /* of the whole output */
 	int64_t offered;  /* bytes that the model would get */
 	bool cut;         /* it would get only a part */
 	bool replaceable; /* an answer's `output` would take effect */
 
+	/* Only for a host with `append`. */
 	bool appended; /* ctx-guard changed the command, so the host takes it for a success */
 	bool outcome_unknown; /* and our sign of a failure would have been lost */
-	const char *mode;     /* the host's permission mode, "plan" for its plan mode; or NULL */
 };
 
 /* A row of a host's table of events. The table ends with a row that has no name. */
@@ -103,22 +104,41 @@ struct tool_name {
 /* Sets `event` and `kind`. An unknown name is an error. */
 bool moment_name_event(struct moment *moment, const struct event_name *events, const char *name,
                        struct error *err);
-/* Sets `tool_name`, `tool` and `subject`. Tools of MCP servers start with `mcp_prefix`, if given.
- */
+/* Sets `session` from this member of the payload. Without one, it is an error. */
+bool moment_name_session(struct moment *moment, const char *key, struct error *err);
+/* Sets `tool_name`, `tool`, `subject` and `url`. `mcp_prefix` starts MCP tools, or is NULL. */
 void moment_name_tool(struct arena *arena, struct moment *moment, const struct tool_name *tools,
                       const char *mcp_prefix, const char *name, const cJSON *arguments);
-
+/* Sets a command's `folder`, from the argument that names it. That may be relative, or NULL. */
+void moment_run_in(struct arena *arena, struct moment *moment, const char *folder);
+/* Sets `exit_code`, and `failed` if that is known and not 0. */
+void moment_set_exit(struct moment *moment, int64_t exit_code);
 /*
- * Sets `size`, `offered` and `cut`, for a host that passes `whole` bytes at most, and `part` of
- * more. Forgets an `output_file` that is not there.
+ * Sets `size`, `offered` and `cut`, once the output is set: the model gets up to `whole` bytes as
+ * they are, and `part` bytes of more. Forgets an `output_file` that is not there. An output that
+ * was not measured is stored, and never folded.
  */
 void moment_measure(struct moment *moment, int64_t whole, int64_t part);
 
+/* Reading the shapes that many hosts use. */
+
+/* "compact", "resume", or any other word for a new context. */
+enum start_cause moment_cause(struct text word);
 /* The text of a string, of MCP content blocks, or of an object with either as its "content". */
 struct text moment_content(struct arena *arena, const cJSON *value);
+/* Whether all of these blocks are text, so that a digest in their place hides nothing. */
+bool moment_is_text(const cJSON *blocks);
+/* A command's two streams as one output. */
+struct text moment_streams(struct arena *arena, struct text out, struct text errors);
+
+/* A unified diff from its first hunk on. Empty if it has none. */
+struct text moment_hunks(struct text diff);
 /* Adds lines to a patch, each after the sign. */
 void moment_add_patch_lines(struct buf *patch, char sign, struct text lines);
 /* Likewise the "old_string" and "new_string" of an edit. */
 void moment_add_replacement(struct buf *patch, const cJSON *edit);
+
+/* The plan of an array of steps, each with a "status", and its words under `key`. */
+struct text moment_plan(struct arena *arena, const cJSON *steps, const char *key);
 /* Adds a step to a plan. `status` is the host's word for it, and `id` may be NULL. */
 void moment_add_step(struct buf *plan, struct text status, const char *id, struct text step);

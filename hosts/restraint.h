@@ -1,5 +1,4 @@
-/* The modes in which a host lets its agent change nothing, and which our tools must not get round.
- */
+/* Modes in which a host lets its agent change nothing. Our tools must not get round them. */
 #pragma once
 
 #include "base/json.h"

@@ -258,22 +258,27 @@ bool settings_merge_in(struct settings_edit *edit, const settings_entry_list *en
 	return true;
 }
 
+static void take_entry(struct settings_edit *edit, const struct settings_entry *entry,
+                       struct settings_span span, const cJSON *undo)
+{
+	if (cJSON_IsArray(entry->value)) {
+		if (opens_with(edit, span, '['))
+			take_elements(edit, span.value, entry->value->child);
+		return;
+	}
+	bool we_set_it = cJSON_IsObject(entry->value) || json_is_true(undo, entry->place);
+	if (we_set_it && (holds(edit, span, entry->value) || settings_merge_is_ours(edit, span)))
+		settings_edit_remove(edit, span);
+}
+
 void settings_merge_out(struct settings_edit *edit, const settings_entry_list *entries,
                         const cJSON *undo)
 {
 	list_each (entry, entries) {
 		struct text place = text_of(entry->place);
 		struct settings_span span;
-		bool found = locate(edit, place, &span);
-		if (found && cJSON_IsArray(entry->value)) {
-			if (opens_with(edit, span, '['))
-				take_elements(edit, span.value, entry->value->child);
-		} else if (found &&
-		           (cJSON_IsObject(entry->value) || json_is_true(undo, entry->place)) &&
-		           (holds(edit, span, entry->value) ||
-		            settings_merge_is_ours(edit, span))) {
-			settings_edit_remove(edit, span);
-		}
+		if (locate(edit, place, &span))
+			take_entry(edit, entry, span, undo);
 		restore_containers(edit, place, undo);
 	}
 }

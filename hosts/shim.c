@@ -16,23 +16,6 @@ void shim_answer(const struct moment *moment, const struct answer *answer, cJSON
 		json_add_text(reply, "refusal", answer->refusal);
 }
 
-enum start_cause shim_cause(const cJSON *payload)
-{
-	struct text cause = json_text(payload, "cause");
-	return text_is(cause, "compact")  ? START_COMPACT
-	       : text_is(cause, "resume") ? START_RESUME
-	                                  : START_NEW;
-}
-
-bool shim_is_text(const cJSON *blocks)
-{
-	const cJSON *block;
-	cJSON_ArrayForEach (block, blocks)
-		if (!text_is(json_text(block, "type"), "text"))
-			return false;
-	return true;
-}
-
 static cJSON *setup_of(struct activation *activation)
 {
 	cJSON *setup = json_new_object(activation->arena);
@@ -68,5 +51,4 @@ void shim_describe(struct activation *activation, const char *folder, const stru
 	buf_add_string(&entry, ");\n");
 	activation_own_file(activation, path_join(arena, folder, "context-mode.ts"),
 	                    buf_text(&entry));
-	list_push(arena, &activation->notes, "Sessions that are open now need a restart.");
 }

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "hosts/activation.h"
+#include "hosts/describe.h"
 
 /* A shim's source, at its path below hosts/. */
 struct shim_file {
@@ -14,10 +14,6 @@ struct shim_file {
 
 /* A host's `answer`: writes the `Reply` of shim.ts. */
 void shim_answer(const struct moment *moment, const struct answer *answer, cJSON *reply);
-/* Why a context begins, as the shim says in the payload. */
-enum start_cause shim_cause(const cJSON *payload);
-/* Whether MCP content blocks hold nothing but text, so that a digest can stand for them. */
-bool shim_is_text(const cJSON *blocks);
 
 /*
  * Puts context-mode.ts in the folder that the host loads, and the sources in a folder beside it.

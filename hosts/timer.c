@@ -72,8 +72,8 @@ struct activation timer_describe(struct arena *arena, const char *root)
 			fill(&timer, TEXT(SWEEP_PLIST), xml_escapes));
 		return timer;
 	}
-	const char *units = path_join(
-		arena, activation_folder(&timer, "XDG_CONFIG_HOME", ".config"), "systemd/user");
+	const char *units =
+		path_join(arena, host_folder(arena, "XDG_CONFIG_HOME", ".config"), "systemd/user");
 	activation_own_file(&timer, path_join(arena, units, UNIT ".service"),
 	                    fill(&timer, TEXT(SWEEP_SERVICE), unit_escapes));
 	activation_own_file(&timer, path_join(arena, units, UNIT ".timer"), TEXT(SWEEP_TIMER));

@@ -2,8 +2,6 @@
 
 #include "base/clock.h"
 #include "base/path.h"
-#include "base/process.h"
-#include "store/record.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,11 +15,8 @@ const struct transcript_format *const transcript_formats[] = {EACH_TRANSCRIPTS(R
 
 const char *transcript_folder(struct arena *arena, const struct transcript_place *place)
 {
-	const char *top = place->variable ? process_variable(arena, place->variable) : NULL;
-	if (!top && (!place->fallback || !path_home()))
-		return NULL;
-	top = top ? path_expand(arena, top) : path_join(arena, path_home(), place->fallback);
-	return path_real(arena, NULL, path_join(arena, top, place->below));
+	const char *top = host_folder(arena, place->variable, place->fallback);
+	return top ? path_real(arena, NULL, path_join(arena, top, place->below)) : NULL;
 }
 
 const struct transcript_format *transcript_recognise(const cJSON *line)
@@ -223,6 +218,11 @@ bool transcript_moment(struct transcript *transcript, const char *event, const c
 	*moment = (struct moment){.payload = payload, .exit_code = EXIT_UNKNOWN};
 	return transcript->format->host->read(transcript->scratch, event, moment, &ignored) &&
 	       moment->kind != MOMENT_NONE;
+}
+
+struct moment transcript_blank(const struct transcript *transcript)
+{
+	return (struct moment){.cwd = transcript->cwd, .exit_code = EXIT_UNKNOWN};
 }
 
 void transcript_give(struct transcript *transcript, struct text id, const struct moment *moment)

@@ -13,7 +13,7 @@
 
 struct transcript;
 
-/* A folder of a host's: `below` in the folder that `variable` names, or else in ~/`fallback`. */
+/* A folder of a host's: `below` in host_folder(). */
 struct transcript_place {
 	const char *variable;
 	const char *fallback;
@@ -110,8 +110,10 @@ cJSON *transcript_payload(struct transcript *transcript, const cJSON *name, cons
 /* Has the host read a payload. False if it makes nothing of it. */
 bool transcript_moment(struct transcript *transcript, const char *event, const cJSON *payload,
                        struct moment *moment);
+/* An empty moment in the session's folder, for a format that fills one in without a payload. */
+struct moment transcript_blank(const struct transcript *transcript);
 /* Passes a tool's moment on, as one of this session with this call id. */
 void transcript_give(struct transcript *transcript, struct text id, const struct moment *moment);
-/* Both of these. */
+/* transcript_moment(), and then transcript_give(). */
 void transcript_tool(struct transcript *transcript, struct text id, const char *event,
                      const cJSON *payload);

@@ -85,12 +85,31 @@ def test_a_command_that_still_runs_is_not_folded(copilot):
 
 @pytest.mark.parametrize("tool, arguments", [
     ("edit", {"path": "a.txt", "old_str": "beta", "new_str": "gamma"}),
-    ("create", {"path": "a.txt", "file_text": "gamma\n"}),
-    ("apply_patch", "*** Begin Patch\n*** Update File: a.txt\n@@\n+gamma\n*** End Patch")])
+    ("create", {"path": "a.txt", "file_text": "gamma\n"})])
 def test_an_edit_has_its_path_and_patch(copilot, world, tool, arguments):
     copilot.tool(tool, arguments)
     event, = world.log("--kind", "edit")
     assert event["text"] == "a.txt" and "+gamma" in world.show(event["ref"])
+
+
+def test_a_patch_is_an_edit_of_each_of_its_files(copilot, world):
+    copilot.tool("apply_patch", "*** Begin Patch\n*** Update File: a.txt\n@@\n+gamma\n"
+                                "*** Add File: b.txt\n+delta\n*** End Patch")
+    events = world.log("--kind", "edit")
+    assert [event["text"] for event in events] == [f"{world.project}/{n}.txt" for n in "ab"]
+    assert ["+delta" in world.show(event["ref"]) for event in events] == [False, True]
+
+
+def test_the_paths_of_an_imported_patch_start_from_the_sessions_folder(world):
+    lines = [("session.start", {"sessionId": "s", "context": {"cwd": str(world.project)}}),
+             ("tool.execution_start", {"toolCallId": "c", "toolName": "apply_patch",
+                                       "arguments": "*** Add File: b.txt\n+delta\n"}),
+             ("tool.execution_complete", {"toolCallId": "c", "success": True})]
+    path = world.folder / "events.jsonl"
+    path.write_text("".join(json.dumps({"type": kind, "data": data}) + "\n"
+                            for kind, data in lines))
+    world.cli("import", path, cwd=world.home)
+    assert [event["text"] for event in world.log()] == [f"{world.project}/b.txt"]
 
 
 def test_changes_to_the_todos_make_the_plan(copilot):

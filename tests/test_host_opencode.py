@@ -4,6 +4,7 @@ import json
 import pytest
 
 from harness import REF
+from host_user import deny
 
 LOG = "".join(f"ok {n} - one of the many checks that pass\n" for n in range(6000))
 ERROR = "ledger.c:41: error: the balance is off by one\n"
@@ -133,6 +134,20 @@ def test_a_denied_command_is_refused(world, plugin):
     (world.home / ".claude/settings.json").write_text('{"permissions": {"deny": ["Bash(rm *)"]}}')
     assert "Bash(rm *)" in plugin.before("bash", {"command": "ls && rm a"})["refusal"]
     assert plugin.before("bash", {"command": "echo rm a"}) == {}
+
+
+def test_deny_rules_judge_a_command_in_the_folder_that_it_names(plugin, world):
+    deny(world, "Read(keys/door)")
+    assert "refusal" in plugin.before("bash", {"command": "cat door", "workdir": "keys"})
+    assert plugin.before("bash", {"command": "cat door"}) == {}
+
+
+def test_a_command_that_runs_elsewhere_takes_no_session_out_of_a_disabled_project(plugin, world):
+    other = world.repository("other")
+    world.cli("config", "--project", "enabled", "false")
+    plugin.before("bash", {"command": "ls", "workdir": str(other)})
+    plugin.prompt(text("Keep this to yourself"))
+    assert not world.holders("Keep this to yourself")
 
 
 @pytest.mark.parametrize("tool, args, needs", [

@@ -82,6 +82,24 @@ def test_the_guard_denies_or_says_nothing(world):
     assert (denied["hookSpecificOutput"]["permissionDecision"], passed) == ("deny", {})
 
 
+@pytest.mark.parametrize("name", ["run_shell_command", "monitor"])
+def test_deny_rules_judge_a_command_in_the_folder_that_it_names(world, name):
+    deny(world, "Read(keys/door)")
+    denied, passed = (hook(world, "PreToolUse", tool_name=name,
+                           tool_input={"command": "cat door", "directory": str(folder)})
+                      for folder in (world.project / "keys", world.project))
+    assert (denied["hookSpecificOutput"]["permissionDecision"], passed) == ("deny", {})
+
+
+def test_a_notebook_edit_and_a_plan_are_known_as_such(world):
+    tool(world, "notebook_edit", {"notebook_path": "/a.ipynb", "new_source": "x = 1"}, "Done")
+    tool(world, "exit_plan_mode", {"plan": "Mend it"}, "Approved")
+    edit, plan = world.log()
+    assert (edit["kind"], edit["text"]) == ("edit", "/a.ipynb")
+    assert "+x = 1" in world.show(edit["ref"])
+    assert (plan["kind"], plan["text"]) == ("plan", "Mend it")
+
+
 def test_no_code_is_run_in_plan_mode(world):
     hook(world, "UserPromptSubmit", prompt="Plan", permission_mode="plan")
     server = world.server(client="qwen-cli-mcp-client-context-mode",

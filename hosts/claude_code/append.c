@@ -2,8 +2,9 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "hosts/claude_code/failure_hooks.h"
+#include "hosts/claude_code/markup.h"
 #include "rules/rules.h"
-#include "store/record.h"
 
 #include <unistd.h>
 
@@ -14,6 +15,11 @@
 /* How much a process that the command left behind may have printed after the sign. */
 #define STRAGGLERS_MAX 4096
 
+#define BACKGROUND_WARNING                                                                            \
+	"This command will report exit code 0 even if it fails. If it does, its output ends in " SIGN \
+	"."
+#define BACKGROUND_FAILED "A background command FAILED, though it reports exit code 0. See %s"
+
 /* A rule that spells out a whole list of commands would no longer match once we add to it. */
 static bool allows_a_list(const cJSON *settings)
 {
@@ -23,20 +29,6 @@ static bool allows_a_list(const cJSON *settings)
 		if (text_contains(json_as_text(rule), "&&") ||
 		    text_contains(json_as_text(rule), ";"))
 			return true;
-	return false;
-}
-
-static bool has_own_failure_hook(const cJSON *settings)
-{
-	const cJSON *group;
-	const cJSON *handler;
-	const cJSON *groups = json_get(json_get(settings, "hooks"), "PostToolUseFailure");
-	cJSON_ArrayForEach (group, groups) {
-		const cJSON *handlers = json_get(group, "hooks");
-		cJSON_ArrayForEach (handler, handlers)
-			if (!text_contains(json_text(handler, "command"), "ctx-capture"))
-				return true;
-	}
 	return false;
 }
 
@@ -59,8 +51,10 @@ struct text claude_code_append(struct arena *arena, const struct moment *moment,
 	bool is_list = text_contains(command, "&&") || text_contains(command, ";");
 	const cJSON *settings;
 	for (size_t i = 0; (settings = rules_settings(rules, i)); i++)
-		if (has_own_failure_hook(settings) || (is_list && allows_a_list(settings)))
+		if (is_list && allows_a_list(settings))
 			return untouched;
+	if (claude_code_has_failure_hook(arena, rules))
+		return untouched;
 
 	struct buf changed = {.arena = arena};
 	buf_add(&changed, command);
@@ -79,18 +73,24 @@ static size_t find_sign(struct text output, bool *failed)
 	return own;
 }
 
-static void read_saved_end(struct moment *moment, int64_t expected_size)
+/* The same for an output in a file. Gives the file's size, or -1. */
+static int64_t find_saved_sign(const char *path, bool *failed, size_t *own)
 {
 	struct error ignored;
 	char end[STRAGGLERS_MAX];
-	int fd = file_open(moment->output_file, O_RDONLY, &ignored);
+	int fd = file_open(path, O_RDONLY, &ignored);
 	off_t size = fd < 0 ? -1 : lseek(fd, 0, SEEK_END);
 	size_t len = (size_t)MIN(MAX(size, 0), (off_t)sizeof(end));
 	bool read = size > 0 && file_read_at(fd, size - (off_t)len, end, len);
 	file_close(&fd);
-	if (read)
-		moment->file_trailer = find_sign((struct text){end, len}, &moment->failed);
-	moment->outcome_unknown = !moment->failed && (!read || size < expected_size);
+	*own = read ? find_sign((struct text){end, len}, failed) : 0;
+	return read ? size : -1;
+}
+
+static void read_saved_end(struct moment *moment, int64_t expected_size)
+{
+	int64_t size = find_saved_sign(moment->output_file, &moment->failed, &moment->file_trailer);
+	moment->outcome_unknown = !moment->failed && (size < 0 || size < expected_size);
 }
 
 void claude_code_read_appended(struct moment *moment, const cJSON *response)
@@ -109,4 +109,35 @@ void claude_code_read_appended(struct moment *moment, const cJSON *response)
 		moment->output.len -= find_sign(moment->output, &moment->failed);
 	if (moment->failed || moment->outcome_unknown)
 		moment->exit_code = EXIT_UNKNOWN;
+}
+
+/* A prompt may hold the notices of several commands. */
+static void correct_notices(struct text prompt, struct buf *context)
+{
+	const char *open = "<output-file>";
+	for (struct text path; (path = markup_element(prompt, open, "</output-file>")).len;) {
+		const char *file = arena_string(context->arena, path);
+		bool failed = false;
+		size_t own;
+		find_saved_sign(file, &failed, &own);
+		if (failed) {
+			buf_end_line(context);
+			buf_printf(context, BACKGROUND_FAILED, file);
+		}
+		prompt = text_from(prompt, (size_t)(path.data - prompt.data) + path.len);
+	}
+}
+
+void claude_code_correct_status(const struct moment *moment, struct buf *context)
+{
+	const cJSON *input = json_get(moment->payload, "tool_input");
+	const cJSON *response = json_get(moment->payload, "tool_response");
+	if (moment->kind == MOMENT_PROMPT &&
+	    text_starts_with(moment->subject, "<task-notification>")) {
+		correct_notices(moment->subject, context);
+	} else if (json_string(response, "backgroundTaskId") &&
+	           text_ends_with(json_text(input, "command"), APPENDIX)) {
+		buf_end_line(context);
+		buf_add_string(context, BACKGROUND_WARNING);
+	}
 }

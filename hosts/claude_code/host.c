@@ -61,37 +61,29 @@ static struct text patch_of(struct arena *arena, const cJSON *input, const cJSON
 	return buf_text(&patch);
 }
 
+/* A plan comes as a whole list, as one task that is made or changed, or as prose. */
 static void read_plan(struct arena *arena, struct moment *moment, const cJSON *input,
                       const cJSON *response)
 {
-	struct buf plan = {.arena = arena};
-	const cJSON *todos = json_get(input, "todos");
-	const cJSON *todo;
-	cJSON_ArrayForEach (todo, todos)
-		moment_add_step(&plan, json_text(todo, "status"), NULL, json_text(todo, "content"));
-
 	const char *id = json_string(input, "taskId");
 	id = id ? id : json_string(json_get(response, "task"), "id");
 	moment->plan_change = id || json_string(input, "subject");
-	if (moment->plan_change)
-		moment_add_step(&plan, json_text(input, "status"), id, json_text(input, "subject"));
-	if (plan.len)
-		moment->subject = buf_text(&plan);
-	else if (moment->subject.len == 0)
+	if (moment->plan_change) {
+		struct buf step = {.arena = arena};
+		moment_add_step(&step, json_text(input, "status"), id, json_text(input, "subject"));
+		moment->subject = buf_text(&step);
+	} else if (json_get(input, "todos")) {
+		moment->subject = moment_plan(arena, json_get(input, "todos"), "content");
+	} else if (moment->subject.len == 0) {
 		moment->subject = json_text(response, "plan");
+	}
 }
 
 static void read_shell(struct arena *arena, struct moment *moment, const cJSON *response)
 {
-	struct buf both = {.arena = arena};
-	moment->output =
+	struct text out =
 		cJSON_IsString(response) ? json_as_text(response) : json_text(response, "stdout");
-	if (json_string(response, "stderr")) {
-		buf_add(&both, moment->output);
-		buf_end_line(&both);
-		buf_add(&both, json_text(response, "stderr"));
-		moment->output = buf_text(&both);
-	}
+	moment->output = moment_streams(arena, out, json_text(response, "stderr"));
 	moment->output_file = json_string(response, "persistedOutputPath");
 	moment->failed = json_is_true(response, "interrupted");
 	/* The host takes some other statuses for success, such as that of a grep with no match. */
@@ -172,12 +164,10 @@ static void read_tool(struct arena *arena, struct moment *moment)
 		claude_code_read_appended(moment, response);
 	if (moment->failed)
 		moment_measure(moment, FAILURE_WHOLE, FAILURE_WHOLE);
+	else if (shell)
+		moment_measure(moment, SHELL_WHOLE, PREVIEW);
 	else
-		moment_measure(moment,
-		               shell                      ? SHELL_WHOLE
-		               : moment->tool == TOOL_MCP ? MCP_WHOLE
-		                                          : INT64_MAX,
-		               PREVIEW);
+		moment_measure(moment, moment->tool == TOOL_MCP ? MCP_WHOLE : INT64_MAX, PREVIEW);
 }
 
 static bool read_moment(struct arena *arena, const char *event, struct moment *moment,
@@ -190,7 +180,7 @@ static bool read_moment(struct arena *arena, const char *event, struct moment *m
 	return true;
 }
 
-static void write_answer(const struct moment *moment, const struct answer *answer, cJSON *reply)
+static void add_specific(const struct moment *moment, const struct answer *answer, cJSON *reply)
 {
 	if (answer->context.len == 0 && answer->output.len == 0 && answer->command.len == 0)
 		return;
@@ -208,6 +198,18 @@ static void write_answer(const struct moment *moment, const struct answer *answe
 	} else if (answer->output.len) {
 		json_add_text(specific, "updatedToolOutput", answer->output);
 	}
+}
+
+static void write_answer(const struct moment *moment, const struct answer *answer, cJSON *reply)
+{
+	struct arena arena = {0};
+	struct buf context = {.arena = &arena};
+	struct answer whole = *answer;
+	buf_add(&context, answer->context);
+	claude_code_correct_status(moment, &context);
+	whole.context = buf_text(&context);
+	add_specific(moment, &whole, reply);
+	arena_free(&arena);
 }
 
 const struct host claude_code_host = {

@@ -1,6 +1,8 @@
 /* Claude Code's transcripts: a file for each session, and one for each of its subagents. */
 #include "hosts/transcript.h"
 
+#include "hosts/claude_code/markup.h"
+
 static const char *const signs[] = {"\"message\"", "\"compact_boundary\"", "\"queued_command\"",
                                     NULL};
 
@@ -17,17 +19,11 @@ static bool recognises(const cJSON *line)
 	       json_string(line, "leafUuid");
 }
 
-static struct text element(struct text text, const char *open, const char *close)
-{
-	text = text_from(text_from(text, text_find(text, text_of(open))), text_of(open).len);
-	return text_slice(text, 0, text_find(text, text_of(close)));
-}
-
 /* A slash command is kept as markup. Hooks see it as it was typed. */
 static struct text as_typed(struct arena *arena, struct text prompt)
 {
-	struct text name = element(prompt, "<command-name>", "</command-name>");
-	struct text arguments = element(prompt, "<command-args>", "</command-args>");
+	struct text name = markup_element(prompt, "<command-name>", "</command-name>");
+	struct text arguments = markup_element(prompt, "<command-args>", "</command-args>");
 	if (!text_starts_with(prompt, "<command-") || name.len == 0)
 		return prompt;
 	return text_trim(

@@ -102,10 +102,10 @@ static int count_untrusted(struct arena *arena, const char *folder, const cJSON 
 void codex_describe(struct activation *activation)
 {
 	struct arena *arena = activation->arena;
-	const char *folder = activation_folder(activation, "CODEX_HOME", ".codex");
+	const char *folder = host_folder(arena, "CODEX_HOME", ".codex");
 	const char *hooks_path = path_join(arena, folder, "hooks.json");
 	const char *config_path = path_join(arena, folder, "config.toml");
-	activation->found = file_is_folder(folder) || activation_is_on_path(activation, "codex");
+	activation_look_for(activation, folder, "codex");
 
 	cJSON *events = json_new_object(arena);
 	const cJSON *event;

@@ -2,10 +2,9 @@
 #include "hosts/host.h"
 
 #include "base/clock.h"
+#include "hosts/apply_patch.h"
 #include "hosts/claude_shape.h"
-#include "hosts/codex/patch.h"
 #include "hosts/trail.h"
-#include "store/record.h"
 
 /* The most that the model gets of an MCP result. A command's is cut before we see it. */
 #define MCP_WHOLE 48000
@@ -43,24 +42,12 @@ static void read_shell(struct arena *arena, struct moment *moment)
 	const cJSON *item = recorded_command(arena, moment);
 	struct text recorded = json_text(item, "aggregated_output");
 	struct text shown = moment->output;
-	moment->exit_code = json_int(item, "exit_code", EXIT_UNKNOWN);
-	moment->failed = moment->exit_code != 0 && moment->exit_code != EXIT_UNKNOWN;
+	moment_set_exit(moment, json_int(item, "exit_code", EXIT_UNKNOWN));
 	if (recorded.len > shown.len)
 		moment->output = recorded;
 	moment_measure(moment, (int64_t)shown.len, (int64_t)shown.len);
-	/* A replacement drops the host's line with the exit code, so ours must be able to give it.
-	 */
+	/* A replacement drops the host's line with the exit code, so ours must give it. */
 	moment->replaceable = moment->exit_code != EXIT_UNKNOWN;
-}
-
-static struct text plan_of(struct arena *arena, const cJSON *input)
-{
-	struct buf plan = {.arena = arena};
-	const cJSON *steps = json_get(input, "plan");
-	const cJSON *step;
-	cJSON_ArrayForEach (step, steps)
-		moment_add_step(&plan, json_text(step, "status"), NULL, json_text(step, "step"));
-	return buf_text(&plan);
 }
 
 static void read_tool(struct arena *arena, struct moment *moment)
@@ -72,17 +59,17 @@ static void read_tool(struct arena *arena, struct moment *moment)
 		moment->failed = text_starts_with(result, "Exit code: ") &&
 		                 !text_starts_with(result, "Exit code: 0");
 		moment->output = moment->failed ? result : (struct text){0};
-		codex_read_patch(arena, moment, json_text(input, "command"));
+		apply_patch_read(arena, moment, json_text(input, "command"));
 	} else if (moment->tool == TOOL_PLAN) {
-		moment->subject = plan_of(arena, input);
+		moment->subject = moment_plan(arena, json_get(input, "plan"), "step");
 	} else if (moment->tool == TOOL_SHELL) {
 		moment->output = result;
 		read_shell(arena, moment);
 	} else if (moment->tool != TOOL_READ) {
 		moment->output = result;
 		moment->failed = json_is_true(response, "isError");
-		moment->replaceable = moment->tool == TOOL_MCP &&
-		                      claude_shape_is_text(json_get(response, "content"));
+		moment->replaceable =
+			moment->tool == TOOL_MCP && moment_is_text(json_get(response, "content"));
 		moment_measure(moment, MCP_WHOLE, MCP_WHOLE);
 	}
 	/* In code mode a script makes the call and gets its result, whatever we answer. */

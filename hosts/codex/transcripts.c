@@ -4,8 +4,6 @@
  */
 #include "hosts/transcript.h"
 
-#include "store/record.h"
-
 enum {
 	WITHOUT_ITEMS,
 	WITH_ITEMS
@@ -53,8 +51,7 @@ static void give_command(struct transcript *transcript, struct text id, const cJ
 	if (!transcript_moment(transcript, "PostToolUse", payload, &moment))
 		return;
 	moment.output = output;
-	moment.exit_code = exit_code;
-	moment.failed = exit_code != 0 && exit_code != EXIT_UNKNOWN;
+	moment_set_exit(&moment, exit_code);
 	transcript_give(transcript, id, &moment);
 }
 

@@ -2,9 +2,8 @@
  * Copilot CLI runs every file in its hooks folder, and takes servers from one file of the user's.
  * It runs a tool that is marked read-only without asking, so we approve nothing.
  */
-#include "hosts/activation.h"
+#include "hosts/describe.h"
 
-#include "base/file.h"
 #include "base/path.h"
 #include "hosts/hook_groups.h"
 
@@ -39,9 +38,9 @@ static cJSON *hooks_file(struct activation *activation)
 void copilot_cli_describe(struct activation *activation)
 {
 	struct arena *arena = activation->arena;
-	const char *folder = activation_folder(activation, "COPILOT_HOME", ".copilot");
+	const char *folder = host_folder(arena, "COPILOT_HOME", ".copilot");
 	const char *servers = path_join(arena, folder, "mcp-config.json");
-	activation->found = file_is_folder(folder) || activation_is_on_path(activation, "copilot");
+	activation_look_for(activation, folder, "copilot");
 	activation_own_json(activation, path_join(arena, folder, "hooks/context-mode.json"),
 	                    hooks_file(activation));
 
@@ -51,5 +50,4 @@ void copilot_cli_describe(struct activation *activation)
 	json_add_string(json_add_array(server, "tools"), NULL, "*");
 	activation_entry(activation, servers, "mcpServers/context-mode", server);
 	activation_rival(activation, servers);
-	list_push(arena, &activation->notes, "Sessions that are open now need a restart.");
 }

@@ -1,14 +1,12 @@
 /* GitHub Copilot CLI. Its payloads do not name their event, so the hook's argument does. */
 #include "hosts/host.h"
 
+#include "base/clock.h"
 #include "base/path.h"
-#include "base/process.h"
 #include "hosts/copilot_cli/tools.h"
 #include "hosts/trail.h"
-#include "store/record.h"
 
 #include <inttypes.h>
-#include <poll.h>
 
 /* Pauses of so many milliseconds, while a reply reaches the transcript. That takes about 100. */
 #define FLUSH_PAUSE 30
@@ -32,9 +30,7 @@ static const struct event_name events[] = {
 static struct text read_transcript(struct arena *arena, const struct moment *moment)
 {
 	const char *path = json_string(moment->payload, "transcriptPath");
-	const char *folder = process_variable(arena, "COPILOT_HOME");
-	if (!folder && path_home())
-		folder = path_join(arena, path_home(), ".copilot");
+	const char *folder = host_folder(arena, "COPILOT_HOME", ".copilot");
 	if (!path && folder)
 		path = arena_printf(arena, "%s/session-state/%s/events.jsonl", folder,
 		                    moment->session);
@@ -57,7 +53,7 @@ static struct text read_fresh_transcript(struct arena *arena, const struct momen
 	struct text lines = read_transcript(arena, moment);
 	for (int tries = 0; tries < FLUSH_TRIES && lines.len && !text_contains(lines, stamp);
 	     tries++) {
-		poll(NULL, 0, FLUSH_PAUSE);
+		clock_sleep(FLUSH_PAUSE);
 		lines = read_transcript(arena, moment);
 	}
 	return lines;
@@ -110,15 +106,13 @@ static bool read_moment(struct arena *arena, const char *event, struct moment *m
                         struct error *err)
 {
 	const cJSON *payload = moment->payload;
-	if (!moment_name_event(moment, events, event, err))
-		return false;
 	moment->by_subagent = json_string(payload, "parentAgentId");
-	moment->session = json_string(payload, moment->by_subagent ? "parentAgentId" : "sessionId");
+	if (!moment_name_event(moment, events, event, err) ||
+	    !moment_name_session(moment, moment->by_subagent ? "parentAgentId" : "sessionId", err))
+		return false;
 	moment->cwd = json_string(payload, "cwd");
 	int64_t time = json_int(payload, "timestamp", 0);
 	moment->call = text_of(time ? arena_printf(arena, "%" PRId64, time) : NULL);
-	if (!moment->session)
-		return error_set(err, "the payload of %s has no sessionId", moment->event);
 
 	const cJSON *arguments = json_get(payload, "toolArgs");
 	if (moment->kind == MOMENT_BEFORE_TOOL || moment->kind == MOMENT_AFTER_TOOL)

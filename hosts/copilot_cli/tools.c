@@ -1,10 +1,11 @@
 #include "hosts/copilot_cli/tools.h"
 
+#include "hosts/apply_patch.h"
 #include "hosts/copilot_cli/todos.h"
 
 #include <string.h>
 
-const struct tool_name copilot_cli_tools[] = {
+static const struct tool_name tools[] = {
 	{"bash", TOOL_SHELL, "command"},
 	{"view", TOOL_READ, "path"},
 	{"edit", TOOL_EDIT, "path"},
@@ -30,16 +31,10 @@ static struct text patch_given(const cJSON *arguments)
 void copilot_cli_name_tool(struct arena *arena, struct moment *moment, const char *name,
                            const cJSON *arguments)
 {
-	const struct text label = TEXT(" File: ");
-	moment_name_tool(arena, moment, copilot_cli_tools, NULL, name, arguments);
+	moment_name_tool(arena, moment, tools, NULL, name, arguments);
 	/* SERVER-TOOL. The host's own tools have no hyphen. */
 	if (moment->tool == TOOL_OTHER && strchr(moment->tool_name, '-'))
 		moment->tool = TOOL_MCP;
-	if (moment->tool == TOOL_EDIT && moment->subject.len == 0) {
-		struct text patch = patch_given(arguments);
-		struct text rest = text_from(text_from(patch, text_find(patch, label)), label.len);
-		text_split(&rest, '\n', &moment->subject);
-	}
 }
 
 /* A command that has ended has a last line like "<shellId: 2 completed with exit code 1>". */
@@ -62,7 +57,6 @@ static void read_shell(struct moment *moment, struct text result)
 static struct text patch_of(struct arena *arena, const cJSON *arguments)
 {
 	struct buf patch = {.arena = arena};
-	buf_add(&patch, patch_given(arguments));
 	moment_add_patch_lines(&patch, '-', json_text(arguments, "old_str"));
 	moment_add_patch_lines(&patch, '+', json_text(arguments, "new_str"));
 	moment_add_patch_lines(&patch, '+', json_text(arguments, "file_text"));
@@ -90,4 +84,6 @@ void copilot_cli_read_result(struct arena *arena, struct moment *moment, const c
 		moment->patch = patch_of(arena, arguments);
 	else if (moment->failed || (moment->tool != TOOL_READ && moment->tool != TOOL_PLAN))
 		moment->output = result;
+	if (moment->tool == TOOL_EDIT)
+		apply_patch_read(arena, moment, patch_given(arguments));
 }

@@ -3,9 +3,7 @@
 
 #include "hosts/moment.h"
 
-extern const struct tool_name copilot_cli_tools[];
-
-/* moment_name_tool(), which also knows the tools of MCP servers and the path in a patch. */
+/* moment_name_tool(), which also knows the tools of MCP servers. */
 void copilot_cli_name_tool(struct arena *arena, struct moment *moment, const char *name,
                            const cJSON *arguments);
 

@@ -2,7 +2,6 @@
 #include "hosts/transcript.h"
 
 #include "hosts/copilot_cli/tools.h"
-#include "store/record.h"
 
 static const char *const signs[] = {"\"session.start\"",
                                     "\"session.resume\"",
@@ -24,10 +23,10 @@ static void read_result(struct transcript *transcript, const cJSON *result)
 	struct arena *arena = transcript->scratch;
 	const cJSON *call = transcript_recall(transcript, json_string(result, "toolCallId"));
 	const cJSON *arguments = json_get(call, "arguments");
-	struct moment moment = {.failed = !json_is_true(result, "success"),
-	                        .exit_code = EXIT_UNKNOWN};
 	if (!call)
 		return;
+	struct moment moment = transcript_blank(transcript);
+	moment.failed = !json_is_true(result, "success");
 	copilot_cli_name_tool(arena, &moment, json_string(call, "toolName"), arguments);
 	copilot_cli_read_result(arena, &moment, arguments,
 	                        json_get(result, "error")

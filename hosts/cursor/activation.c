@@ -1,7 +1,6 @@
 /* Cursor takes hooks from hooks.json and servers from mcp.json, as its documentation describes. */
 #include "hosts/hook_groups.h"
 
-#include "base/file.h"
 #include "base/path.h"
 
 static const struct hook_group hooks[] = {
@@ -51,11 +50,11 @@ void cursor_describe(struct activation *activation)
 {
 	struct arena *arena = activation->arena;
 	/* No variable is documented to move these two files. */
-	const char *folder = path_join(arena, path_home(), ".cursor");
+	const char *folder = host_folder(arena, NULL, ".cursor");
 	const char *hooks_path = path_join(arena, folder, "hooks.json");
 	const char *servers_path = path_join(arena, folder, "mcp.json");
-	activation->found = file_is_folder(folder) || activation_is_on_path(activation, "cursor") ||
-	                    activation_is_on_path(activation, "cursor-agent");
+	activation_look_for(activation, folder, "cursor");
+	activation_look_for(activation, folder, "cursor-agent");
 
 	activation_entry(activation, hooks_path, "version", json_own(arena, cJSON_CreateNumber(1)));
 	for (const struct hook_group *hook = hooks; hook->event; hook++)

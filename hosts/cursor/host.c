@@ -1,9 +1,6 @@
 /* Cursor, as its documentation describes it. */
 #include "hosts/host.h"
 
-#include "hosts/claude_shape.h"
-#include "store/record.h"
-
 static const struct event_name events[] = {
 	{"sessionStart", MOMENT_START},
 	{"beforeSubmitPrompt", MOMENT_PROMPT},
@@ -43,14 +40,9 @@ static void read_edit(struct arena *arena, struct moment *moment)
 
 static void read_shell(struct arena *arena, struct moment *moment, const cJSON *result)
 {
-	struct buf both = {.arena = arena};
-	buf_add(&both, json_text(result, json_get(result, "stdout") ? "stdout" : "output"));
-	if (json_string(result, "stderr"))
-		buf_end_line(&both);
-	buf_add(&both, json_text(result, "stderr"));
-	moment->output = buf_text(&both);
-	moment->exit_code = json_int(result, "exitCode", EXIT_UNKNOWN);
-	moment->failed = moment->exit_code != 0 && moment->exit_code != EXIT_UNKNOWN;
+	struct text out = json_text(result, json_get(result, "stdout") ? "stdout" : "output");
+	moment->output = moment_streams(arena, out, json_text(result, "stderr"));
+	moment_set_exit(moment, json_int(result, "exitCode", EXIT_UNKNOWN));
 }
 
 /* The result is JSON within a string. If it has no shape that we know, it is kept as it stands. */
@@ -67,7 +59,7 @@ static void read_result(struct arena *arena, struct moment *moment)
 	moment->output = content.len ? content : source;
 	moment->failed = json_is_true(result, "isError");
 	moment->replaceable = moment->tool == TOOL_MCP && content.len && !moment->failed &&
-	                      claude_shape_is_text(json_get(result, "content"));
+	                      moment_is_text(json_get(result, "content"));
 }
 
 static void read_tool(struct arena *arena, struct moment *moment)
@@ -93,11 +85,9 @@ static bool read_moment(struct arena *arena, const char *event, struct moment *m
 {
 	const cJSON *payload = moment->payload;
 	const char *named = json_string(payload, "hook_event_name");
-	if (!moment_name_event(moment, events, named ? named : event, err))
+	if (!moment_name_event(moment, events, named ? named : event, err) ||
+	    !moment_name_session(moment, "conversation_id", err))
 		return false;
-	moment->session = json_string(payload, "conversation_id");
-	if (!moment->session)
-		return error_set(err, "the payload of %s has no conversation_id", moment->event);
 	/* The user's hooks run in Cursor's own folder, which says nothing of the project. */
 	moment->cwd = json_string(payload, "cwd");
 	if (!moment->cwd)

@@ -5,12 +5,10 @@
  * Hooks and server inherit our variables, or under strict redaction lose them alike. Naming them
  * would part the two, since the host expands variables for a server but not for a hook.
  */
-#include "hosts/activation.h"
+#include "hosts/describe.h"
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/path.h"
-#include "build.h"
 #include "hosts/gemini_cli/policy.toml.h"
 #include "hosts/hook_groups.h"
 
@@ -36,16 +34,6 @@ static cJSON *hooks_file(struct activation *activation)
 	return file;
 }
 
-static cJSON *manifest_file(struct activation *activation)
-{
-	cJSON *file = json_new_object(activation->arena);
-	json_add_string(file, "name", "context-mode");
-	json_add_string(file, "version", VERSION);
-	cJSON *server = json_add_object(json_add_object(file, "mcpServers"), "context-mode");
-	activation_server(activation, server);
-	return file;
-}
-
 static struct text policy_file(struct activation *activation)
 {
 	struct buf file = {.arena = activation->arena};
@@ -60,12 +48,11 @@ void gemini_cli_describe(struct activation *activation)
 {
 	struct arena *arena = activation->arena;
 	/* The variable stands for the home folder, not for the host's own. */
-	const char *folder =
-		path_join(arena, activation_folder(activation, "GEMINI_CLI_HOME", ""), ".gemini");
+	const char *folder = path_join(arena, host_folder(arena, "GEMINI_CLI_HOME", ""), ".gemini");
 	const char *extension = path_join(arena, folder, "extensions/context-mode");
-	activation->found = file_is_folder(folder) || activation_is_on_path(activation, "gemini");
+	activation_look_for(activation, folder, "gemini");
 	activation_own_json(activation, path_join(arena, extension, "gemini-extension.json"),
-	                    manifest_file(activation));
+	                    activation_servers(activation, activation_manifest(activation)));
 	activation_own_json(activation, path_join(arena, extension, "hooks/hooks.json"),
 	                    hooks_file(activation));
 	activation_own_file(activation, path_join(arena, folder, "policies/context-mode.toml"),
@@ -74,5 +61,4 @@ void gemini_cli_describe(struct activation *activation)
 	if (strchr(activation_program(activation, "context-mode"), '$'))
 		activation->caveat = "Gemini CLI takes the $ in the path of our programs for a "
 				     "variable. Move them, and run `context-mode install` again.";
-	list_push(arena, &activation->notes, "Sessions that are open now need a restart.");
 }

@@ -25,6 +25,22 @@ static const struct event_name events[] = {
 	{"Notification", MOMENT_NONE},      {0},
 };
 
+static const struct tool_name tools[] = {
+	{"run_shell_command", TOOL_SHELL, "command"},
+	{"read_file", TOOL_READ, "file_path"},
+	{"replace", TOOL_EDIT, "file_path"},
+	{"write_file", TOOL_EDIT, "file_path"},
+	{"grep_search", TOOL_SEARCH, "pattern"},
+	{"search_file_content", TOOL_SEARCH, "pattern"},
+	{"glob", TOOL_SEARCH, "pattern"},
+	{"list_directory", TOOL_SEARCH, "dir_path"},
+	{"invoke_agent", TOOL_AGENT, "agent_name"},
+	{"web_fetch", TOOL_WEB, "url"},
+	{"google_web_search", TOOL_WEB, "query"},
+	{"write_todos", TOOL_PLAN, NULL},
+	{0},
+};
+
 /* The user's words, without what hooks put before them and the files that @ puts after them. */
 static struct text typed_part(struct text prompt)
 {
@@ -124,15 +140,13 @@ static void read_tool(struct arena *arena, struct moment *moment)
 		moment->kind = MOMENT_NONE;
 		return;
 	}
-	moment_name_tool(arena, moment, gemini_cli_tools, "mcp_",
-	                 json_string(moment->payload, "tool_name"), input);
+	moment_name_tool(arena, moment, tools, "mcp_", json_string(moment->payload, "tool_name"),
+	                 input);
 	if (moment->tool == TOOL_WEB && moment->url.len == 0)
 		moment->url = first_url(json_text(input, "prompt"));
-	const char *folder = json_string(input, "dir_path");
+	moment_run_in(arena, moment, json_string(input, "dir_path"));
 	if (moment->kind == MOMENT_AFTER_TOOL)
 		read_result(arena, moment, input);
-	else if (moment->tool == TOOL_SHELL && folder)
-		moment->cwd = path_absolute(arena, moment->cwd, folder);
 }
 
 static bool read_moment(struct arena *arena, const char *event, struct moment *moment,

@@ -1,29 +1,5 @@
 #include "hosts/gemini_cli/tools.h"
 
-#include "store/record.h"
-
-const struct tool_name gemini_cli_tools[] = {
-	{"run_shell_command", TOOL_SHELL, "command"},
-	{"read_file", TOOL_READ, "file_path"},
-	{"replace", TOOL_EDIT, "file_path"},
-	{"write_file", TOOL_EDIT, "file_path"},
-	{"grep_search", TOOL_SEARCH, "pattern"},
-	{"search_file_content", TOOL_SEARCH, "pattern"},
-	{"glob", TOOL_SEARCH, "pattern"},
-	{"list_directory", TOOL_SEARCH, "dir_path"},
-	{"invoke_agent", TOOL_AGENT, "agent_name"},
-	{"web_fetch", TOOL_WEB, "url"},
-	{"google_web_search", TOOL_WEB, "query"},
-	{"write_todos", TOOL_PLAN, NULL},
-	/* Qwen Code's own */
-	{"edit", TOOL_EDIT, "file_path"},
-	{"agent", TOOL_AGENT, "description"},
-	{"task", TOOL_AGENT, "description"},
-	{"web_search", TOOL_WEB, "query"},
-	{"todo_write", TOOL_PLAN, NULL},
-	{0},
-};
-
 static struct text without_tags(struct text text)
 {
 	const struct text closing = TEXT("\n</untrusted_context>");
@@ -85,43 +61,35 @@ static void read_shell(struct moment *moment, struct text report, struct text sh
 	take_field(&report, floor, "Background PIDs: ");
 	struct text signal = take_field(&report, floor, "Signal: ");
 	bool killed = signal.len && !text_is(signal, "0");
-	if (!text_to_int(take_field(&report, floor, "Exit Code: "), &moment->exit_code))
-		moment->exit_code = killed || moment->failed ? EXIT_UNKNOWN : 0;
+	int64_t code;
+	if (!text_to_int(take_field(&report, floor, "Exit Code: "), &code))
+		code = killed || moment->failed ? EXIT_UNKNOWN : 0;
 	take_field(&report, floor, "Error: (none)");
-	moment->failed |= killed || (moment->exit_code != 0 && moment->exit_code != EXIT_UNKNOWN);
+	moment->failed |= killed;
+	moment_set_exit(moment, code);
 	moment->output = text_is(report, "(empty)") ? (struct text){0} : report;
 }
 
 static struct text patch_of(struct arena *arena, const cJSON *arguments, const cJSON *display)
 {
-	struct text diff = json_text(display, "fileDiff");
-	struct text hunks = text_from(diff, text_find(diff, TEXT("\n@@ ")));
+	struct text hunks = moment_hunks(json_text(display, "fileDiff"));
 	if (hunks.len)
-		return text_from(hunks, 1);
+		return hunks;
 	struct buf patch = {.arena = arena};
-	moment_add_patch_lines(&patch, '-', json_text(arguments, "old_string"));
-	moment_add_patch_lines(&patch, '+', json_text(arguments, "new_string"));
+	moment_add_replacement(&patch, arguments);
 	moment_add_patch_lines(&patch, '+', json_text(arguments, "content"));
+	moment_add_patch_lines(&patch, '+', json_text(arguments, "new_source"));
 	return buf_text(&patch);
-}
-
-static struct text plan_of(struct arena *arena, const cJSON *arguments)
-{
-	struct buf plan = {.arena = arena};
-	const cJSON *todos = json_get(arguments, "todos");
-	const cJSON *todo;
-	cJSON_ArrayForEach (todo, todos) {
-		const char *key = json_get(todo, "content") ? "content" : "description";
-		moment_add_step(&plan, json_text(todo, "status"), NULL, json_text(todo, key));
-	}
-	return buf_text(&plan);
 }
 
 void gemini_cli_read_result(struct arena *arena, struct moment *moment, const cJSON *arguments,
                             struct text content, const cJSON *display)
 {
-	if (moment->tool == TOOL_PLAN && json_get(arguments, "todos"))
-		moment->subject = plan_of(arena, arguments);
+	const cJSON *todos = json_get(arguments, "todos");
+	if (moment->tool == TOOL_PLAN && todos)
+		moment->subject =
+			moment_plan(arena, todos,
+		                    json_get(todos->child, "content") ? "content" : "description");
 	if (moment->tool == TOOL_SHELL)
 		read_shell(moment, content, json_as_text(display));
 	else if (moment->tool == TOOL_EDIT && !moment->failed)

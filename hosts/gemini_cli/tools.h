@@ -1,9 +1,7 @@
-/* The tools of Gemini CLI and of its fork, Qwen Code, as hooks and transcripts give them. */
+/* What the tools of Gemini CLI give, and those of its fork, Qwen Code. */
 #pragma once
 
 #include "hosts/moment.h"
-
-extern const struct tool_name gemini_cli_tools[];
 
 /* The text of an `llmContent`, which is a string or parts, without the host's tags around it. */
 struct text gemini_cli_content(struct arena *arena, const cJSON *content);

@@ -1,7 +1,6 @@
 /* OMP takes pi's extension, but its servers only from mcp.json. */
 #include "hosts/pi/pi.h"
 
-#include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
 
@@ -10,10 +9,9 @@ void omp_describe(struct activation *activation)
 	struct arena *arena = activation->arena;
 	const char *name = process_variable(arena, "PI_CONFIG_DIR");
 	const char *usual = path_join(arena, name ? name : ".omp", "agent");
-	const char *folder = activation_folder(activation, "PI_CODING_AGENT_DIR", usual);
+	const char *folder = host_folder(arena, "PI_CODING_AGENT_DIR", usual);
 	/* pi reads that variable too, so its folder is no sign of OMP. */
-	activation->found = file_is_folder(activation_folder(activation, NULL, usual)) ||
-	                    activation_is_on_path(activation, "omp");
+	activation_look_for(activation, host_folder(arena, NULL, usual), "omp");
 	pi_describe_extension(activation, folder);
 
 	cJSON *server = json_new_object(arena);

@@ -1,9 +1,7 @@
 /* OpenCode loads each file in its plugins folder, so none of the user's files changes. */
 #include "hosts/opencode/opencode.h"
 
-#include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
 #include "hosts/opencode/client.ts.h"
 #include "hosts/opencode/plugin.ts.h"
 #include "hosts/shim.h"
@@ -16,13 +14,10 @@ void opencode_describe_plugin(struct activation *activation, const char *variabl
 	};
 	struct arena *arena = activation->arena;
 	const char *name = activation->host;
-	const char *folder =
-		process_variable(arena, variable)
-			? activation_folder(activation, variable, "")
-			: path_join(arena,
-	                            activation_folder(activation, "XDG_CONFIG_HOME", ".config"),
-	                            name);
-	activation->found = file_is_folder(folder) || activation_is_on_path(activation, name);
+	const char *folder = host_folder(arena, variable, NULL);
+	if (!folder)
+		folder = path_join(arena, host_folder(arena, "XDG_CONFIG_HOME", ".config"), name);
+	activation_look_for(activation, folder, name);
 	shim_describe(activation, path_join(arena, folder, "plugins"), files, COUNT(files));
 	activation_rival(activation, arena_printf(arena, "%s/%s.json", folder, name));
 	activation_rival(activation, arena_printf(arena, "%s/%s.jsonc", folder, name));

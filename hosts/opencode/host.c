@@ -4,10 +4,9 @@
  */
 #include "hosts/opencode/opencode.h"
 
-#include "hosts/codex/patch.h"
+#include "hosts/apply_patch.h"
 #include "hosts/opencode/needs.h"
 #include "hosts/shim.h"
-#include "store/record.h"
 
 #include <string.h>
 
@@ -35,7 +34,7 @@ static const struct event_name events[] = {
 	{0},
 };
 
-const struct tool_name opencode_tools[] = {
+static const struct tool_name tools[] = {
 	{"bash", TOOL_SHELL, "command"},  {"read", TOOL_READ, "filePath"},
 	{"edit", TOOL_EDIT, "filePath"},  {"write", TOOL_EDIT, "filePath"},
 	{"apply_patch", TOOL_EDIT, NULL}, {"grep", TOOL_SEARCH, "pattern"},
@@ -44,21 +43,11 @@ const struct tool_name opencode_tools[] = {
 	{"todowrite", TOOL_PLAN, NULL},   {0},
 };
 
-static struct text plan_of(struct arena *arena, const cJSON *arguments)
-{
-	struct buf plan = {.arena = arena};
-	const cJSON *todos = json_get(arguments, "todos");
-	const cJSON *todo;
-	cJSON_ArrayForEach (todo, todos)
-		moment_add_step(&plan, json_text(todo, "status"), NULL, json_text(todo, "content"));
-	return buf_text(&plan);
-}
-
 static struct text patch_of(struct arena *arena, const cJSON *arguments, const cJSON *metadata)
 {
-	struct text diff = json_text(metadata, "diff");
-	if (text_contains(diff, "\n@@"))
-		return text_from(diff, text_find(diff, TEXT("\n@@")) + 1);
+	struct text hunks = moment_hunks(json_text(metadata, "diff"));
+	if (hunks.len)
+		return hunks;
 	struct buf patch = {.arena = arena};
 	moment_add_patch_lines(&patch, '-', json_text(arguments, "oldString"));
 	moment_add_patch_lines(&patch, '+', json_text(arguments, "newString"));
@@ -70,9 +59,10 @@ static void read_call(struct arena *arena, struct moment *moment, const cJSON *c
                       const cJSON *arguments)
 {
 	moment->call = json_text(call, "callID");
-	moment_name_tool(arena, moment, opencode_tools, NULL, json_string(call, "tool"), arguments);
+	moment_name_tool(arena, moment, tools, NULL, json_string(call, "tool"), arguments);
+	moment_run_in(arena, moment, json_string(arguments, "workdir"));
 	if (moment->tool == TOOL_PLAN)
-		moment->subject = plan_of(arena, arguments);
+		moment->subject = moment_plan(arena, json_get(arguments, "todos"), "content");
 }
 
 /* An MCP result comes whole, and is cut afterwards. */
@@ -81,7 +71,7 @@ static void read_mcp_result(struct arena *arena, struct moment *moment, const cJ
 	moment->tool = TOOL_MCP;
 	moment->output = moment_content(arena, result);
 	moment->failed = json_is_true(result, "isError");
-	moment->replaceable = shim_is_text(json_get(result, "content"));
+	moment->replaceable = moment_is_text(json_get(result, "content"));
 
 	struct text start = text_head(moment->output, SHOWN_BYTES);
 	struct text rest = start;
@@ -112,7 +102,7 @@ static void read_result(struct arena *arena, struct moment *moment, const cJSON 
 	}
 	moment_measure(moment, json_is_true(metadata, "truncated") ? 0 : shown, shown);
 	moment->offered = shown;
-	codex_read_patch(arena, moment, json_text(arguments, "patchText"));
+	apply_patch_read(arena, moment, json_text(arguments, "patchText"));
 }
 
 void opencode_read_part(struct arena *arena, struct moment *moment, const cJSON *part)
@@ -123,7 +113,7 @@ void opencode_read_part(struct arena *arena, struct moment *moment, const cJSON 
 		moment->failed = true;
 		moment->output = json_text(state, "error");
 		moment_measure(moment, INT64_MAX, 0);
-		codex_read_patch(arena, moment, json_text(json_get(state, "input"), "patchText"));
+		apply_patch_read(arena, moment, json_text(json_get(state, "input"), "patchText"));
 	} else {
 		read_result(arena, moment, json_get(state, "input"), state);
 	}
@@ -204,7 +194,7 @@ bool opencode_read(struct arena *arena, const char *event, struct moment *moment
 
 	switch (moment->kind) {
 	case MOMENT_START:
-		moment->cause = shim_cause(moment->payload);
+		moment->cause = moment_cause(json_text(moment->payload, "cause"));
 		break;
 	case MOMENT_PROMPT:
 		read_prompt(arena, moment, output);

@@ -1,9 +1,7 @@
 /* What OpenCode shares with its transcripts, and with Kilo, which is a fork of it. */
 #pragma once
 
-#include "hosts/activation.h"
-
-extern const struct tool_name opencode_tools[];
+#include "hosts/describe.h"
 
 /* Fills in a finished call from a message's part of the type "tool". */
 void opencode_read_part(struct arena *arena, struct moment *moment, const cJSON *part);

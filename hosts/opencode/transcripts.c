@@ -3,7 +3,6 @@
 
 #include "hosts/opencode/opencode.h"
 #include "hosts/opencode/transcripts.sql.h"
-#include "store/record.h"
 
 static const char *const tables[] = {"session", "message", "part", NULL};
 static const char *const signs[] = {"\"text\"", "\"tool\"", "\"compaction\"", NULL};
@@ -11,7 +10,7 @@ static const char *const signs[] = {"\"text\"", "\"tool\"", "\"compaction\"", NU
 static void read_tool(struct transcript *transcript, const cJSON *part)
 {
 	const cJSON *state = json_get(part, "state");
-	struct moment moment = {.exit_code = EXIT_UNKNOWN};
+	struct moment moment = transcript_blank(transcript);
 	transcript_call(transcript, NULL, NULL);
 	if (!text_is_among(json_text(state, "status"), "completed error"))
 		return;

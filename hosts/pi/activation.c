@@ -1,7 +1,6 @@
 /* pi loads each file in its extensions folder, and ours registers the server. */
 #include "hosts/pi/pi.h"
 
-#include "base/file.h"
 #include "base/path.h"
 #include "hosts/pi/extension.ts.h"
 #include "hosts/shim.h"
@@ -17,7 +16,7 @@ void pi_describe_extension(struct activation *activation, const char *folder)
 
 void pi_describe(struct activation *activation)
 {
-	const char *folder = activation_folder(activation, "PI_CODING_AGENT_DIR", ".pi/agent");
-	activation->found = file_is_folder(folder) || activation_is_on_path(activation, "pi");
+	const char *folder = host_folder(activation->arena, "PI_CODING_AGENT_DIR", ".pi/agent");
+	activation_look_for(activation, folder, "pi");
 	pi_describe_extension(activation, folder);
 }

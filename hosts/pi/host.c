@@ -2,7 +2,6 @@
 #include "hosts/pi/pi.h"
 
 #include "hosts/shim.h"
-#include "store/record.h"
 
 static const struct event_name events[] = {
 	{"session_start", MOMENT_START},
@@ -17,7 +16,7 @@ static const struct event_name events[] = {
 	{0},
 };
 
-const struct tool_name pi_tools[] = {
+static const struct tool_name tools[] = {
 	{"bash", TOOL_SHELL, "command"},
 	{"read", TOOL_READ, "path"},
 	{"edit", TOOL_EDIT, "path"},
@@ -34,9 +33,9 @@ const struct tool_name pi_tools[] = {
 
 static struct text patch_of(struct arena *arena, const cJSON *arguments, const cJSON *details)
 {
-	struct text unified = json_text(details, "patch");
-	if (text_contains(unified, "\n@@"))
-		return text_from(unified, text_find(unified, TEXT("\n@@")) + 1);
+	struct text hunks = moment_hunks(json_text(details, "patch"));
+	if (hunks.len)
+		return hunks;
 	if (json_string(details, "diff"))
 		return json_text(details, "diff");
 	struct buf patch = {.arena = arena};
@@ -62,8 +61,7 @@ static void read_call(struct arena *arena, struct moment *moment, const cJSON *a
                       const cJSON *call)
 {
 	moment->call = json_text(call, "toolCallId");
-	moment_name_tool(arena, moment, pi_tools, "mcp__", json_string(call, "toolName"),
-	                 arguments);
+	moment_name_tool(arena, moment, tools, "mcp__", json_string(call, "toolName"), arguments);
 }
 
 void pi_read_result(struct arena *arena, struct moment *moment, const cJSON *arguments,
@@ -87,7 +85,7 @@ void pi_read_result(struct arena *arena, struct moment *moment, const cJSON *arg
 	/* `content` is what the model gets, and is cut already. */
 	int64_t shown = (int64_t)moment->output.len;
 	if (moment->tool == TOOL_SHELL || moment->tool == TOOL_MCP) {
-		moment->replaceable = shim_is_text(json_get(result, "content"));
+		moment->replaceable = moment_is_text(json_get(result, "content"));
 		moment->output_file = json_string(details, "fullOutputPath");
 	}
 	if (moment->tool == TOOL_SHELL)
@@ -104,27 +102,26 @@ void pi_read_result(struct arena *arena, struct moment *moment, const cJSON *arg
 static struct text reply_of(struct arena *arena, const cJSON *messages)
 {
 	const cJSON *last = cJSON_GetArrayItem(messages, cJSON_GetArraySize(messages) - 1);
-	return text_is(json_text(last, "role"), "assistant") &&
-	                       !text_is_among(json_text(last, "stopReason"), "error aborted")
-	               ? moment_content(arena, last)
-	               : TEXT("");
+	bool replied = text_is(json_text(last, "role"), "assistant") &&
+	               !text_is_among(json_text(last, "stopReason"), "error aborted");
+	return replied ? moment_content(arena, last) : TEXT("");
 }
 
 bool pi_read(struct arena *arena, const char *event, struct moment *moment, struct error *err)
 {
 	const cJSON *payload = moment->payload;
 	const char *type = json_string(payload, "type");
-	if (!moment_name_event(moment, events, type ? type : event, err))
+	if (!moment_name_event(moment, events, type ? type : event, err) ||
+	    !moment_name_session(moment, "sessionId", err))
 		return false;
-	moment->session = json_string(payload, "sessionId");
 	moment->cwd = json_string(payload, "cwd");
-	if (!moment->session)
-		return error_set(err, "the payload of %s has no sessionId", moment->event);
 
 	struct text reason = json_text(payload, "reason");
 	switch (moment->kind) {
 	case MOMENT_START:
-		moment->cause = text_is(reason, "resume") ? START_RESUME : shim_cause(payload);
+		moment->cause = text_is(reason, "resume")
+		                        ? START_RESUME
+		                        : moment_cause(json_text(payload, "cause"));
 		break;
 	case MOMENT_PROMPT:
 		moment->subject = json_text(payload, json_get(payload, "text") ? "text" : "prompt");

@@ -1,9 +1,7 @@
 /* What pi shares with its transcripts, and with OMP, which is a fork of it. */
 #pragma once
 
-#include "hosts/activation.h"
-
-extern const struct tool_name pi_tools[];
+#include "hosts/describe.h"
 
 /* Fills in a finished call from a "tool_result" event, or a message with the role "toolResult". */
 void pi_read_result(struct arena *arena, struct moment *moment, const cJSON *arguments,

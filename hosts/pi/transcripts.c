@@ -2,7 +2,6 @@
 #include "hosts/transcript.h"
 
 #include "hosts/pi/pi.h"
-#include "store/record.h"
 
 static bool recognises(const cJSON *line)
 {
@@ -24,7 +23,7 @@ static void take_exit_code(struct moment *moment)
 static void read_result(struct transcript *transcript, const cJSON *result)
 {
 	const cJSON *call = transcript_recall(transcript, json_string(result, "toolCallId"));
-	struct moment moment = {.exit_code = EXIT_UNKNOWN};
+	struct moment moment = transcript_blank(transcript);
 	if (!call)
 		return;
 	pi_read_result(transcript->scratch, &moment, json_get(call, "arguments"), result);

@@ -4,17 +4,15 @@
  */
 #include "hosts/hook_groups.h"
 
-#include "base/file.h"
 #include "base/path.h"
-#include "build.h"
 
 #define TOOL_PREFIX "mcp__context-mode__"
+#define GUARDED "^(run_shell_command|monitor|read_file|web_fetch|" TOOL_PREFIX ".*)$"
 
 static const struct hook_group hooks[] = {
 	{"SessionStart", "ctx-brief", NULL, HOOK_TIMEOUT},
 	{"SubagentStart", "ctx-brief", NULL, HOOK_TIMEOUT},
-	{"PreToolUse", "ctx-guard", "^(run_shell_command|read_file|web_fetch|" TOOL_PREFIX ".*)$",
-         HOOK_TIMEOUT},
+	{"PreToolUse", "ctx-guard", GUARDED, HOOK_TIMEOUT},
 	{"UserPromptSubmit", "ctx-capture", NULL, HOOK_TIMEOUT},
 	{"PostToolUse", "ctx-capture", NULL, HOOK_TIMEOUT},
 	{"PostToolUseFailure", "ctx-capture", NULL, HOOK_TIMEOUT},
@@ -28,15 +26,11 @@ static const struct hook_group hooks[] = {
 void qwen_code_describe(struct activation *activation)
 {
 	struct arena *arena = activation->arena;
-	const char *folder = activation_folder(activation, "QWEN_HOME", ".qwen");
+	const char *folder = host_folder(arena, "QWEN_HOME", ".qwen");
 	const char *settings = path_join(arena, folder, "settings.json");
-	activation->found = file_is_folder(folder) || activation_is_on_path(activation, "qwen");
+	activation_look_for(activation, folder, "qwen");
 
-	cJSON *manifest = json_new_object(arena);
-	json_add_string(manifest, "name", "context-mode");
-	json_add_string(manifest, "version", VERSION);
-	activation_server(activation,
-	                  json_add_object(json_add_object(manifest, "mcpServers"), "context-mode"));
+	cJSON *manifest = activation_servers(activation, activation_manifest(activation));
 	hook_groups_add(activation, hooks, json_add_object(manifest, "hooks"));
 	activation_own_json(activation,
 	                    path_join(arena, folder, "extensions/context-mode/qwen-extension.json"),
@@ -45,5 +39,4 @@ void qwen_code_describe(struct activation *activation)
 	activation_entry(activation, settings, "permissions/allow",
 	                 activation_read_only_tools(activation, TOOL_PREFIX));
 	activation_rival(activation, settings);
-	list_push(arena, &activation->notes, "Sessions that are open now need a restart.");
 }

@@ -17,6 +17,27 @@ enum {
 #define CUT_NOTICE                                                                                 \
 	"Tool output was too large and has been truncated.\nThe full output has been saved to: "
 
+static const struct tool_name tools[] = {
+	{"run_shell_command", TOOL_SHELL, "command"},
+	{"monitor", TOOL_SHELL, "command"},
+	{"read_file", TOOL_READ, "file_path"},
+	{"edit", TOOL_EDIT, "file_path"},
+	{"replace", TOOL_EDIT, "file_path"},
+	{"write_file", TOOL_EDIT, "file_path"},
+	{"notebook_edit", TOOL_EDIT, "notebook_path"},
+	{"grep_search", TOOL_SEARCH, "pattern"},
+	{"search_file_content", TOOL_SEARCH, "pattern"},
+	{"glob", TOOL_SEARCH, "pattern"},
+	{"list_directory", TOOL_SEARCH, "path"},
+	{"agent", TOOL_AGENT, "description"},
+	{"task", TOOL_AGENT, "description"},
+	{"web_fetch", TOOL_WEB, "url"},
+	{"web_search", TOOL_WEB, "query"},
+	{"todo_write", TOOL_PLAN, NULL},
+	{"exit_plan_mode", TOOL_PLAN, "plan"},
+	{0},
+};
+
 /* The whole of a result that the host has cut and saved, or nothing. */
 static struct text saved_result(struct arena *arena, const struct moment *moment, struct text cut)
 {
@@ -51,7 +72,7 @@ static void read_tool(struct arena *arena, struct moment *moment)
 	else
 		moment_measure(moment, moment->tool == TOOL_MCP ? MCP_WHOLE : INT64_MAX,
 		               MCP_PREVIEW);
-	moment->replaceable = !error && (!cut || whole.len) && claude_shape_is_text(content) &&
+	moment->replaceable = !error && (!cut || whole.len) && moment_is_text(content) &&
 	                      (moment->tool == TOOL_SHELL || moment->tool == TOOL_MCP);
 }
 
@@ -72,8 +93,10 @@ static void read_prompt(struct moment *moment)
 static bool read_moment(struct arena *arena, const char *event, struct moment *moment,
                         struct error *err)
 {
-	if (!claude_shape_read(arena, gemini_cli_tools, event, moment, err))
+	if (!claude_shape_read(arena, tools, event, moment, err))
 		return false;
+	moment_run_in(arena, moment,
+	              json_string(json_get(moment->payload, "tool_input"), "directory"));
 	if (moment->kind == MOMENT_PROMPT)
 		read_prompt(moment);
 	if (moment->kind == MOMENT_AFTER_TOOL && moment->tool != TOOL_OURS)

@@ -2,7 +2,6 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "hosts/host.h"
-#include "store/record.h"
 #include "tests/fuzz/moments.h"
 
 FUZZ_JSON_LINES

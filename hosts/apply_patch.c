@@ -1,4 +1,4 @@
-#include "hosts/codex/patch.h"
+#include "hosts/apply_patch.h"
 
 #include "base/path.h"
 
@@ -38,7 +38,7 @@ static void read_file(struct arena *arena, struct moment *moment, struct text na
 	moment->subject = text_of(path_absolute(arena, moment->cwd, arena_string(arena, name)));
 }
 
-void codex_read_patch(struct arena *arena, struct moment *moment, struct text source)
+void apply_patch_read(struct arena *arena, struct moment *moment, struct text source)
 {
 	struct moment *last = NULL;
 	for (struct text line; text_split(&source, '\n', &line);) {

@@ -1,4 +1,4 @@
-/* The input of the tool `apply_patch`, which may change several files in one call. */
+/* The input of `apply_patch`, a tool of several hosts, which may change many files in one call. */
 #pragma once
 
 #include "hosts/moment.h"
@@ -7,4 +7,4 @@
  * Gives an edit's moment the path and `patch` of the first file, and a `next` moment like it for
  * each further file. A file that is moved goes by its new name. Paths start from `cwd`.
  */
-void codex_read_patch(struct arena *arena, struct moment *moment, struct text source);
+void apply_patch_read(struct arena *arena, struct moment *moment, struct text source);
