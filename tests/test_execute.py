@@ -103,6 +103,12 @@ def test_a_python_traceback_has_only_the_script_s_own_frames(server):
     assert reply.count('File "') == 1 and "line 2" in reply and "ZeroDivisionError" in reply
 
 
+@pytest.mark.parametrize("intent, line", [("retry", "retries"), ("dependencies", "Dependency"),
+                                          ("failures", "FAILED")])
+def test_intent_finds_other_forms_of_a_word(server, intent, line):
+    assert f"5001: {line}" in shell(server, f"seq 5000; echo {line}; seq 5000", intent=intent)
+
+
 def test_intent_adds_the_best_passage_with_its_line(server):
     code = "seq -f 'request %g ok' 9000; echo request 77 was Throttled; seq -f 'request %g' 9000"
     reply = shell(server, code, intent="throttling of requests")

@@ -40,12 +40,10 @@ struct runtime {
 	const char *language;
 	const char *programs; /* any of these */
 	const char *only_for; /* the row fits only code with one of these words */
-	/* Options after which the code can be an argument. It then imports from the working folder.
-	 */
+	/* With these the code can be an argument, and then imports from the working folder. */
 	const char *options;
 	const char *file_name;
-	/* For sh, with the program in $0, the script in $1, its folder in $2 and `support` in $3.
-	 */
+	/* For sh: $0 is the program, $1 the script, $2 its folder and $3 `support`. */
 	const char *command;
 	const void *support;
 	/* These two go on the code's first line, so that its lines keep their numbers. */
@@ -82,8 +80,8 @@ static const struct runtime runtimes[] = {
 	{"ruby", "ruby", NULL, NULL, "script.rb", INTERPRET, .opening = "$stdout.sync = true;",
          .prelude = PRELUDE_RB},
 	{"go", "go", NULL, NULL, "main.go",
-         SAVE_SUPPORT(
-		 "file.go") "GOTMPDIR=$2 \"$0\" build -o \"$2/main\" \"$1\" \"$2/file.go\"" THEN_RUN,
+         SAVE_SUPPORT("file.go") "GOTMPDIR=$2 \"$0\" build -o \"$2/main\" "
+                                 "\"$1\" \"$2/file.go\"" THEN_RUN,
          SUPPORT_GO,
          .wrappings = {{"func main(", "import \"fmt\"; var _ = fmt.Sprint; func main() { ", "\n}"},
                        {"package main", "package main; ", ""}}},
@@ -103,8 +101,8 @@ static const struct runtime runtimes[] = {
          "--file \"$1\" --artifacts-path \"$2/build\" --disable-build-servers -p:PublishAot=false",
          SUPPORT_CS, .prelude = "global using static ContextModeFile;"},
 	{"c", "cc gcc clang", NULL, NULL, "main.c",
-         SAVE_SUPPORT(
-		 "file.h") "TMPDIR=$2 \"$0\" -O1 -I. -include \"$2/file.h\" -o \"$2/main\" \"$1\" -lm" THEN_RUN,
+         SAVE_SUPPORT("file.h") "TMPDIR=$2 \"$0\" -O1 -I. -include \"$2/file.h\" "
+                                "-o \"$2/main\" \"$1\" -lm" THEN_RUN,
          SUPPORT_INC, .wrappings = {{"main(", "int main(void) {\n#line 1\n", "\n}"}}},
 };
 

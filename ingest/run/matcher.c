@@ -22,7 +22,7 @@ enum {
 static const char *const fillers[] = {"a",   "an",   "and",   "any",   "are", "find", "for", "how",
                                       "in",  "is",   "of",    "on",    "or",  "show", "the", "to",
                                       "was", "what", "where", "which", "why", "with", NULL};
-static const char *const endings[] = {"ures", "ure", "ing", "ed", "es", "s"};
+static const char *const endings[] = {"ures", "ure", "ies", "ied", "ing", "ed", "es", "s", "y"};
 
 struct row {
 	int64_t serial; /* from 1; 0 for no row */

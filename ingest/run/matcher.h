@@ -2,6 +2,9 @@
  * The passages of one output that best match some queries, found as it streams
  * by. A line ranks by the query's words that it holds, the rare ones counting
  * most. Memory is bounded, and where the text was cut makes no difference.
+ *
+ * Words are sought as substrings, not through the index's tokenizer: "fail" is to
+ * find "FAILURE", and only the query is split, however long the output.
  */
 #pragma once
 
