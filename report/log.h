@@ -13,9 +13,8 @@ struct log_filter {
 	const char *file_as_typed; /* or of a path that ends so */
 	bool failed;               /* only failures */
 	int64_t before;            /* only events older than the one with this ref, unless 0 */
-	int64_t clip;  /* unless 0, records hold at most so many bytes of the text and of the detail
-	                */
-	int64_t limit; /* only the newest so many */
+	int64_t clip;              /* unless 0, the most bytes of a record's text and detail */
+	int64_t limit;             /* only the newest so many */
 };
 
 /* Prints events, oldest first, and counts them. */

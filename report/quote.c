@@ -39,6 +39,11 @@ struct text quote_ends(struct arena *arena, struct text line, size_t limit)
 	return text_of(arena_printf(arena, "%.*s" GAP "%.*s", TEXT_ARGS(start), TEXT_ARGS(end)));
 }
 
+struct text quote_short(struct arena *arena, struct text text, size_t limit)
+{
+	return quote_ends(arena, quote_line(arena, text), limit);
+}
+
 struct error_line {
 	struct text text;
 	float weight;

@@ -50,17 +50,16 @@ bool readback_parse_lines(struct text lines, struct readback *readback, struct e
 static bool explain_absence(struct store *store, int64_t ref, struct error *err)
 {
 	struct ref_name name = ref_name(ref);
-	struct ref_name event =
-		ref_name(db_value(&store->db, SQL_EVENT_OF_OUTPUT, DB_ARGS(db_int(ref))));
+	int64_t event = db_value(&store->db, SQL_EVENT_OF_OUTPUT, DB_ARGS(db_int(ref)));
 	bool purged = tombstone_cutoff(store, TOMBSTONE_REF, ref);
 	bool expired = tombstone_cutoff(store, TOMBSTONE_EXPIRED, ref);
 	if (!db_check(&store->db, err))
 		return false;
 	if (purged)
 		return error_of(err, ERROR_MISSING, "%s was purged", name.text);
-	if (!text_is(text_of(event.text), "000000000000"))
+	if (event)
 		return error_of(err, ERROR_MISSING, "%s has expired; its event is %s", name.text,
-		                event.text);
+		                ref_name(event).text);
 	if (expired)
 		return error_of(err, ERROR_MISSING, "%s has expired", name.text);
 	return error_of(
@@ -89,11 +88,8 @@ static const char *find(struct arena *arena, struct reader *reader, struct readb
 			row_int(row, 4) ? output.text : "");
 	}
 	db_done(row);
-	for (int part = 0; part < 2; part++) {
-		struct body body = texts_body(NULL, db, reader->texts[part]);
-		reader->lines[part] = body.lines;
-		readback->size += body.size;
-	}
+	for (int part = 0; part < 2; part++)
+		reader->lines[part] = texts_body(NULL, db, reader->texts[part]).lines;
 	return title;
 }
 
@@ -189,6 +185,23 @@ static void print_range(struct reader *reader, struct readback *readback, struct
 	}
 }
 
+/* People get the line. A model gets its number, and of a long line the part around the match. */
+static void print_match(int64_t number, struct text line, size_t found, struct readback *readback,
+                        struct printer *printer)
+{
+	size_t start = 0;
+	struct text shown = line;
+	if (printer->style == PRINT_MODEL) {
+		if (line.len > MATCH_SHOWN)
+			start = found - text_tail(text_slice(line, 0, found), MATCH_SHOWN / 3).len;
+		shown = text_head(text_from(line, start), MATCH_SHOWN + readback->match.len);
+		printer_printf(printer, COLOUR_NONE, "%" PRId64 ": %s", number, start ? "…" : "");
+	}
+	printer_text(printer, shown);
+	printer_text(printer, start + shown.len < line.len ? TEXT("…\n") : TEXT("\n"));
+	readback->shown += (int64_t)shown.len + 1;
+}
+
 static void print_matches(struct reader *reader, struct readback *readback, struct printer *printer)
 {
 	size_t longest = printer->style == PRINT_MODEL ? BLOCK_SIZE : SIZE_MAX;
@@ -205,23 +218,8 @@ static void print_matches(struct reader *reader, struct readback *readback, stru
 			return;
 		}
 		if (found != TEXT_NOT_FOUND) {
-			struct text shown = text_slice(line, 0, line.len - ends);
-			if (printer->style == PRINT_MODEL) {
-				size_t lead = line.len > MATCH_SHOWN
-				                      ? text_tail(text_slice(line, 0, found),
-				                                  MATCH_SHOWN / 3)
-				                                .len
-				                      : found;
-				printer_printf(printer, COLOUR_NONE, "%" PRId64 ": %s",
-				               reader->line, lead < found ? "…" : "");
-				shown = text_head(text_from(shown, found - lead),
-				                  MATCH_SHOWN + readback->match.len);
-			}
-			printer_text(printer, shown);
-			printer_text(printer, shown.data + shown.len < line.data + line.len - ends
-			                              ? TEXT("…\n")
-			                              : TEXT("\n"));
-			readback->shown += (int64_t)shown.len + 1;
+			print_match(reader->line, text_slice(line, 0, line.len - ends), found,
+			            readback, printer);
 			printed = reader->line;
 		}
 		/* A match may straddle two parts of a long line. */

@@ -22,8 +22,7 @@ struct readback {
 
 	/* Results. */
 	bool is_item;
-	int64_t size;
-	int64_t shown;
+	int64_t shown; /* bytes */
 };
 
 /* Reads "A:B", "A:", ":B", "A" or "A-B". "A+N:B" starts N bytes into line A. Empty means all. */

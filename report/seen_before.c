@@ -17,8 +17,7 @@ static const char *list_files(struct arena *arena, const edited_list *files)
 {
 	struct buf list = {.arena = arena};
 	for (size_t i = files->len; i-- > 0;) {
-		struct text path = quote_ends(
-			arena, quote_line(arena, text_of(files->items[i].path)), FILES_SIZE);
+		struct text path = quote_short(arena, text_of(files->items[i].path), FILES_SIZE);
 		if (list.len && list.len + TEXT(", ").len + path.len > FILES_SIZE) {
 			buf_printf(&list, " and %zu more", i + 1);
 			break;
@@ -35,8 +34,7 @@ static bool write_note(struct work *work, int64_t time, struct buf *out)
 	const struct step *fix = failed ? work_fix(work, failed) : NULL;
 	if (!fix || fix - failed > STEPS_MAX)
 		return false;
-	/* The failed command's own edits came before its error, and the passing one's before its
-	 * pass. */
+	/* A command's own edits come before its outcome, so the failed one's fixed nothing. */
 	work->steps.items[0].changes.len = 0;
 	edited_list files = work_edited(work, (size_t)(fix - failed) + 1, FILES_MAX + 1);
 	if (files.len == 0 || files.len > FILES_MAX)

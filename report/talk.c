@@ -19,6 +19,13 @@
 
 #define NOT_SAID (EVENT_FAILED | EVENT_BY_SUBAGENT | EVENT_NOTICE)
 
+enum column {
+	ID,
+	REF,
+	SUBJECT,
+	FLAGS,
+};
+
 struct reader {
 	struct arena *arena;
 	struct db *db;
@@ -35,7 +42,7 @@ static struct row *query(const struct reader *reader, const char *sql, enum even
 static bool next_said(struct db *db, struct row *row)
 {
 	while (db_next(db, row))
-		if (!(row_int(row, 3) & NOT_SAID))
+		if (!(row_int(row, FLAGS) & NOT_SAID))
 			return true;
 	return false;
 }
@@ -43,7 +50,7 @@ static bool next_said(struct db *db, struct row *row)
 static struct text subject_of(const struct reader *reader, struct row *row)
 {
 	struct buf text = {.arena = reader->arena};
-	int64_t id = row_int(row, 2);
+	int64_t id = row_int(row, SUBJECT);
 	if (id)
 		texts_read(reader->db, id, 0, END_READ, &text);
 	if (text.len == END_READ) {
@@ -56,9 +63,8 @@ static struct text subject_of(const struct reader *reader, struct row *row)
 
 static struct saying saying_of(const struct reader *reader, struct row *row, struct text text)
 {
-	struct text line = quote_line(reader->arena, text);
-	return (struct saying){row_int(row, 0), row_int(row, 1),
-	                       quote_ends(reader->arena, line, 2 * END_KEPT)};
+	return (struct saying){row_int(row, ID), row_int(row, REF),
+	                       quote_short(reader->arena, text, 2 * END_KEPT)};
 }
 
 /* Its text is empty if the prompt asks for nothing. */
@@ -152,7 +158,7 @@ static void load_plan(const struct reader *reader, struct talk *talk)
 			continue;
 		}
 		list_push(reader->arena, &plans, plan);
-		if (!(row_int(row, 3) & EVENT_PLAN_CHANGE)) {
+		if (!(row_int(row, FLAGS) & EVENT_PLAN_CHANGE)) {
 			db_done(row);
 			break;
 		}

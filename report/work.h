@@ -43,8 +43,7 @@ struct work {
 	int outputs_read;
 };
 
-/* Fills in the steps of a work whose first part is set: from an event's id on, or with 0 the
- * newest. */
+/* Fills in the steps, given what stands above them: from an event's id on, or for 0 the newest. */
 void work_load(struct work *work, int64_t from);
 
 struct edited_file {
@@ -67,8 +66,7 @@ typedef LIST(struct failure) failure_list;
 
 /* At most `most` failures of the main agent that no later run has settled, newest first. */
 failure_list work_open_failures(struct work *work, size_t most);
-/* The first later step in which a failure's check passed. NULL too if that check was a throwaway.
- */
+/* The first later step in which a failure's check passed. NULL if none, or for a throwaway. */
 const struct step *work_fix(struct work *work, struct step *failed);
 /* The main agent's newest build or test, if that passed. */
 const struct step *work_last_pass(struct work *work);

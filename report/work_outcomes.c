@@ -44,6 +44,13 @@ static bool mentions(struct text text, const char *const *phrases, size_t count)
 	return false;
 }
 
+static const struct signs *signs_for(struct work *work)
+{
+	if (!work->signs)
+		work->signs = signs_new(work->arena);
+	return work->signs;
+}
+
 static struct text ending_of(struct work *work, const struct step *step)
 {
 	struct buf ending = {.arena = work->arena};
@@ -60,12 +67,10 @@ static enum outcome outcome_told(struct work *work, struct text lines)
 	bool passed = false;
 	bool troubled = false;
 	struct buf clean = {.arena = work->arena};
-	if (!work->signs)
-		work->signs = signs_new(work->arena);
 	for (struct text line; text_split(&lines, '\n', &line); clean.len = 0) {
 		digest_clean(line, &clean);
 		clean.len = digest_squeeze(buf_string(&clean), clean.len);
-		unsigned signs = signs_of(work->signs, buf_text(&clean));
+		unsigned signs = signs_of(signs_for(work), buf_text(&clean));
 		if (signs & (SIGN(TALLY) | SIGN(EXIT)))
 			return OUTCOME_FAILED;
 		troubled |= (signs & SIGN(VERDICT)) != 0;
@@ -109,9 +114,7 @@ static bool was_stopped(struct work *work, const struct step *step)
 	if (step->exit_code == EXIT_INTERRUPTED || mentions(errors, refusals, COUNT(refusals)))
 		return true;
 	/* With no exit status and no word of an error, it was cut short. */
-	if (!work->signs)
-		work->signs = signs_new(work->arena);
-	return !signalled && !signs_suspect(work->signs, errors);
+	return !signalled && !signs_suspect(signs_for(work), errors);
 }
 
 /* What a later step shows of a failure's check. OUTCOME_UNASKED if it did not run that. */
@@ -121,8 +124,7 @@ static enum outcome outcome_again(struct work *work, struct step *later, const s
 	list_each (check, &later->checks) {
 		if (!check_covers(check, blamed) || was_stopped(work, later))
 			continue;
-		/* A host that reports failures without their status is believed when it reports
-		 * none. */
+		/* A host that gives failures without a status is believed when it gives none. */
 		bool believed = (failed->flags & ~later->flags & EVENT_FAILED) && check->decides &&
 		                failed->exit_code == EXIT_UNKNOWN;
 		return believed ? OUTCOME_PASSED : outcome_of(work, later, check);

@@ -1,23 +1,16 @@
 #include "ingest/document/html.h"
 
 #include "ingest/document/html_parse.h"
+#include "ingest/document/markdown.h"
 
-/* Deeper lists and quotes are not indented further, so that the output stays linear. */
-#define MARGIN_MAX 32
 /* A longer target is inline data or tracking, not something to follow. */
 #define LINK_MAX 300
 
 struct writer {
-	struct buf *out;
-	struct buf margin;  /* what each line starts with */
-	struct buf opening; /* markup that is written only if text follows */
-	size_t shared;      /* how much of the margin the last line had too */
-	int breaks;         /* owed before more text: 1 for a new line, 2 for a new paragraph */
-	bool space;         /* likewise */
-	const char *bullet; /* likewise; it takes the place of the margin's end */
-	int one_line;       /* inside a heading or a table's row */
-	int literal;        /* inside code */
-	int content;        /* inside main, article or section */
+	struct arena *arena;
+	struct markdown markdown;
+	int literal; /* inside code */
+	int content; /* inside main, article or section */
 	int lists;
 	int number; /* of the next entry of the list, or 0 for bullets */
 	int rows;   /* of the table, so far */
@@ -54,97 +47,28 @@ static struct text text_in(const GumboNode *node)
 	return text_of(is_text ? node->v.text.text : NULL);
 }
 
-static void owe_breaks(struct writer *writer, int count)
-{
-	if (writer->one_line)
-		writer->space = true;
-	else if (!writer->bullet)
-		writer->breaks = MAX(writer->breaks, count);
-}
-
-static void start_line(struct writer *writer)
-{
-	struct buf *out = writer->out;
-	struct text margin = text_slice(buf_text(&writer->margin), 0, MARGIN_MAX);
-	if (out->len && writer->breaks > 1) {
-		buf_add_char(out, '\n');
-		buf_add(out, text_slice(margin, 0, writer->shared));
-		while (out->data[out->len - 1] == ' ')
-			out->len--;
-	}
-	if (out->len)
-		buf_add_char(out, '\n');
-	struct text bullet = text_of(writer->bullet);
-	buf_add(out, text_slice(margin, 0, margin.len - MIN(margin.len, bullet.len)));
-	buf_add(out, bullet);
-	writer->shared = margin.len;
-}
-
-static void put(struct writer *writer, struct text text)
-{
-	if (writer->breaks || !writer->out->len)
-		start_line(writer);
-	else if (writer->space)
-		buf_add_char(writer->out, ' ');
-	buf_add(writer->out, buf_text(&writer->opening));
-	buf_add(writer->out, text);
-	writer->opening.len = 0;
-	writer->breaks = 0;
-	writer->space = false;
-	writer->bullet = NULL;
-}
-
-static size_t space_at(struct text text, size_t at)
-{
-	if (text.data[at] == '\xc2' && text_starts_with(text_from(text, at), "\xc2\xa0"))
-		return 2;
-	return ascii_is_space(text.data[at]);
-}
-
-static void write_words(struct writer *writer, struct text text)
-{
-	for (size_t start = 0, end = 0; start < text.len; start = end) {
-		while (end < text.len && !space_at(text, end))
-			end++;
-		if (end > start) {
-			put(writer, text_slice(text, start, end));
-		} else {
-			writer->space = true;
-			end += space_at(text, end);
-		}
-	}
-}
-
 static void write_children(struct writer *writer, const GumboNode *node)
 {
 	for (size_t i = 0; child(node, i); i++)
 		write_node(writer, child(node, i));
 }
 
-/* Markup around nothing is left out. */
 static void write_between(struct writer *writer, const GumboNode *node, struct text before,
                           struct text after)
 {
-	size_t pending = writer->opening.len;
-	size_t written = writer->out->len;
-	buf_add(&writer->opening, before);
+	struct markdown_span span = markdown_open(&writer->markdown, before);
 	write_children(writer, node);
-	if (writer->out->len == written)
-		writer->opening.len = pending;
-	else
-		buf_add(writer->out, after);
+	markdown_close(&writer->markdown, span, after);
 }
 
 static void write_block(struct writer *writer, const GumboNode *node, const char *mark)
 {
 	int breaks = writer->lists ? 1 : 2;
-	size_t margin = writer->margin.len;
-	owe_breaks(writer, breaks);
-	buf_add(&writer->margin, text_of(mark));
+	markdown_break(&writer->markdown, breaks);
+	markdown_indent(&writer->markdown, text_of(mark));
 	write_children(writer, node);
-	writer->margin.len = margin;
-	writer->shared = MIN(writer->shared, margin);
-	owe_breaks(writer, breaks);
+	markdown_outdent(&writer->markdown, text_of(mark));
+	markdown_break(&writer->markdown, breaks);
 }
 
 static void write_content(struct writer *writer, const GumboNode *node, const char *mark)
@@ -156,11 +80,11 @@ static void write_content(struct writer *writer, const GumboNode *node, const ch
 
 static void write_heading(struct writer *writer, const GumboNode *node, const char *mark)
 {
-	owe_breaks(writer, 2);
-	struct text before = text_of(writer->one_line++ ? NULL : mark);
+	markdown_break(&writer->markdown, 2);
+	struct text before = text_of(writer->markdown.one_line++ ? NULL : mark);
 	write_between(writer, node, before, TEXT(""));
-	writer->one_line--;
-	owe_breaks(writer, 2);
+	writer->markdown.one_line--;
+	markdown_break(&writer->markdown, 2);
 }
 
 /* The page's own header is its banner and menu, but may hold its title. */
@@ -198,23 +122,23 @@ static void write_link(struct writer *writer, const GumboNode *node, const char 
 		write_children(writer, node);
 		return;
 	}
-	char *after = arena_printf(writer->margin.arena, "](%.*s)", TEXT_ARGS(target));
+	char *after = arena_printf(writer->arena, "](%.*s)", TEXT_ARGS(target));
 	write_between(writer, node, text_of(mark), text_of(after));
-	arena_release(writer->margin.arena, after);
+	arena_release(writer->arena, after);
 }
 
 static void write_image(struct writer *writer, const GumboNode *node, const char *mark)
 {
 	(void)mark;
-	write_words(writer, html_attribute(node, "alt"));
+	markdown_words(&writer->markdown, html_attribute(node, "alt"));
 }
 
 static void write_line(struct writer *writer, const GumboNode *node, const char *mark)
 {
 	(void)mark;
-	owe_breaks(writer, 1);
+	markdown_break(&writer->markdown, 1);
 	write_children(writer, node);
-	owe_breaks(writer, 1);
+	markdown_break(&writer->markdown, 1);
 }
 
 static void write_list(struct writer *writer, const GumboNode *node, const char *mark)
@@ -223,20 +147,20 @@ static void write_list(struct writer *writer, const GumboNode *node, const char 
 	int64_t start = 1;
 	text_to_int(html_attribute(node, "start"), &start);
 	writer->number = tag_of(node) == GUMBO_TAG_OL ? (int)MIN(MAX(start, 1), INT16_MAX) : 0;
-	owe_breaks(writer, writer->lists++ ? 1 : 2);
+	markdown_break(&writer->markdown, writer->lists++ ? 1 : 2);
 	write_block(writer, node, mark);
-	owe_breaks(writer, --writer->lists ? 1 : 2);
+	markdown_break(&writer->markdown, --writer->lists ? 1 : 2);
 	writer->number = outer;
 }
 
 static void write_entry(struct writer *writer, const GumboNode *node, const char *mark)
 {
-	owe_breaks(writer, 1);
+	markdown_break(&writer->markdown, 1);
 	if (writer->number)
-		mark = arena_printf(writer->margin.arena, "%d. ", writer->number++);
-	writer->bullet = writer->one_line ? NULL : mark;
+		mark = arena_printf(writer->arena, "%d. ", writer->number++);
+	writer->markdown.bullet = writer->markdown.one_line ? NULL : mark;
 	write_block(writer, node, writer->number ? "   " : "  ");
-	writer->bullet = NULL;
+	writer->markdown.bullet = NULL;
 }
 
 static void write_table(struct writer *writer, const GumboNode *node, const char *mark)
@@ -260,28 +184,28 @@ static bool holds_layout(const GumboNode *node, int levels)
 
 static void write_row(struct writer *writer, const GumboNode *node, const char *mark)
 {
-	if (writer->one_line || holds_layout(node, 4)) {
+	if (writer->markdown.one_line || holds_layout(node, 4)) {
 		write_block(writer, node, NULL);
 		return;
 	}
 	int cells = 0;
-	owe_breaks(writer, 1);
-	put(writer, text_of(mark));
-	writer->one_line++;
+	markdown_break(&writer->markdown, 1);
+	markdown_put(&writer->markdown, text_of(mark));
+	writer->markdown.one_line++;
 	for (size_t i = 0; child(node, i); i++) {
 		if (child(node, i)->type != GUMBO_NODE_ELEMENT)
 			continue;
 		write_node(writer, child(node, i));
-		put(writer, text_of(mark));
+		markdown_put(&writer->markdown, text_of(mark));
 		cells++;
 	}
-	writer->one_line--;
-	owe_breaks(writer, 1);
+	writer->markdown.one_line--;
+	markdown_break(&writer->markdown, 1);
 	if (writer->rows++ == 0) {
-		put(writer, text_of(mark));
+		markdown_put(&writer->markdown, text_of(mark));
 		while (cells--)
-			buf_add_string(writer->out, "---|");
-		owe_breaks(writer, 1);
+			buf_add_string(writer->markdown.out, "---|");
+		markdown_break(&writer->markdown, 1);
 	}
 }
 
@@ -310,23 +234,23 @@ static void gather_code(struct writer *writer, const GumboNode *node, struct buf
 
 static void write_listing(struct writer *writer, const GumboNode *node, const char *mark)
 {
-	struct buf code = {.arena = writer->margin.arena};
+	struct buf code = {.arena = writer->arena};
 	gather_code(writer, node, &code, writer->depth);
 	struct text rest = buf_text(&code);
 	if (!text_trim(rest).len)
 		return;
 	struct text fence = text_of(text_contains(rest, mark) ? "``````" : mark);
 	struct text language = language_of(find_child(node, GUMBO_TAG_CODE));
-	owe_breaks(writer, 2);
-	put(writer, fence);
-	buf_add(writer->out, language.len ? language : language_of(node));
+	markdown_break(&writer->markdown, 2);
+	markdown_put(&writer->markdown, fence);
+	buf_add(writer->markdown.out, language.len ? language : language_of(node));
 	for (struct text line; rest.len && text_split(&rest, '\n', &line);) {
-		owe_breaks(writer, 1);
-		put(writer, line);
+		markdown_break(&writer->markdown, 1);
+		markdown_put(&writer->markdown, line);
 	}
-	owe_breaks(writer, 1);
-	put(writer, fence);
-	owe_breaks(writer, 2);
+	markdown_break(&writer->markdown, 1);
+	markdown_put(&writer->markdown, fence);
+	markdown_break(&writer->markdown, 2);
 	arena_release(code.arena, code.data);
 }
 
@@ -399,7 +323,7 @@ static void write_node(struct writer *writer, const GumboNode *node)
 	static const char *const furniture[] = {"navigation", "banner", "contentinfo", "search",
 	                                        NULL};
 	if (node->type != GUMBO_NODE_ELEMENT) {
-		write_words(writer, text_in(node));
+		markdown_words(&writer->markdown, text_in(node));
 		return;
 	}
 	const struct element *element = &elements[tag_of(node)];
@@ -418,7 +342,8 @@ static void write_node(struct writer *writer, const GumboNode *node)
 static bool write_page(const GumboNode *root, struct buf *out, struct error *err)
 {
 	struct arena arena = {0};
-	struct writer writer = {.out = out, .margin.arena = &arena, .opening.arena = &arena};
+	struct writer writer = {&arena,
+	                        .markdown = {out, .margin.arena = &arena, .opening.arena = &arena}};
 	const GumboNode *title = find_child(find_child(root, GUMBO_TAG_HEAD), GUMBO_TAG_TITLE);
 	if (title)
 		write_heading(&writer, title, "# ");

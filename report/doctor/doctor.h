@@ -1,5 +1,4 @@
-/* Doctor: checks of everything that capture and search rest on. A check that fails names its fix.
- */
+/* Doctor: checks of all that capture and search rest on. A check that fails names its fix. */
 #pragma once
 
 #include "base/printer.h"

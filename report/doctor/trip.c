@@ -1,5 +1,4 @@
-/* The round trip: an event through the real hook, into a scratch root inside the real one, and
- * back. */
+/* The round trip: an event through the real hook, into a scratch root inside ours, and back. */
 #include "report/doctor/doctor.h"
 
 #include "base/child.h"
