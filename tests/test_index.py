@@ -2,6 +2,7 @@
 import json
 import os
 import random
+import subprocess
 
 import pytest
 
@@ -15,10 +16,10 @@ def write(folder, files):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
-def indexed(world, top, *options):
+def indexed(world, top, *options, **more):
     """The files that indexing a folder takes."""
     return {os.path.relpath(record["path"], top)
-            for record in world.records("index", top, *options) if "ref" in record}
+            for record in world.records("index", top, *options, **more) if "ref" in record}
 
 
 def stored(world, name, content):
@@ -128,6 +129,34 @@ def test_the_user_s_own_ignore_list_holds(world, scope):
     write(world.folder, {"list": "a\n", "project/a": "x", "project/b": "x"})
     world.git("config", scope, "core.excludesFile", world.folder / "list")
     assert indexed(world, world.project) == {"b"}
+
+
+def test_a_nested_gitignore_can_undo_a_rule_from_above(world):
+    write(world.project, {".gitignore": "*.log\n", "sub/.gitignore": "!keep.log\n",
+                          "sub/keep.log": "x", "sub/other.log": "x"})
+    assert indexed(world, world.project / "sub") == {".gitignore", "keep.log"}
+
+
+def random_rules(rng):
+    parts = ["a", "b", "B", "a.c", "*.c", "*", "**", "?", "[ab]", "[!a]*", "\\#d", "e\\ ", "#d"]
+    lines = [rng.choice(["", "", "!"]) + rng.choice(["", "", "/"])
+             + "/".join(rng.choices(parts, k=rng.choice([1, 1, 2, 3])))
+             + rng.choice(["", "", "/", "  "]) for _ in range(rng.randrange(4))]
+    return rng.choice(["", "\ufeff"]) + rng.choice(["\n", "\r\n"]).join([*lines, "# end"])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_ignore_rules_leave_what_git_leaves(world, seed):
+    rng = random.Random(seed)
+    folders = ["", "a/", "b/", "a/a/", "a/b/", "b/a/", "a/b/a/"]
+    write(world.project, {f + name: "x" for f in folders for name in ["a.c", "b.c", "#d", "e "]})
+    write(world.project, {f + ".gitignore": random_rules(rng) for f in rng.sample(folders, 4)})
+    write(world.project, {".git/info/exclude": random_rules(rng)})
+    write(world.home, {".config/git/ignore": random_rules(rng)})
+    world.git("config", "core.ignoreCase", rng.choice(["true", "false"]))
+    listed = subprocess.run(["git", "ls-files", "-oz", "--exclude-standard"], cwd=world.project,
+                            env=world.env, check=True, capture_output=True, text=True).stdout
+    assert indexed(world, world.project, status=None) == set(listed.split("\0")[:-1])
 
 
 def test_a_linked_worktree_has_its_repository_s_ignore_rules(world):

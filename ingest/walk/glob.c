@@ -15,6 +15,7 @@ static void add_plain(struct arena *arena, glob_list *globs, struct text pattern
 	for (struct text part; text_split(&pattern, '/', &part);)
 		if (part.len && !text_is(part, "."))
 			list_push(arena, &parts, arena_string(arena, part));
+	list_push(arena, &parts, "**");
 	list_push(arena, globs, parts);
 }
 
@@ -43,17 +44,18 @@ bool glob_add(struct arena *arena, glob_list *globs, struct text pattern, struct
 	return true;
 }
 
-static bool matches(const string_list *glob, const string_list *path)
+bool glob_fits(const string_list *parts, const string_list *path, size_t first, bool any_case)
 {
 	/* On a mismatch, the last "**" takes one more component. */
 	size_t retry_part = 0;
 	size_t retry_name = 0;
-	for (size_t part = 0, name = 0; part < glob->len;) {
-		if (strcmp(glob->items[part], "**") == 0) {
+	for (size_t part = 0, name = first; part < parts->len || name < path->len;) {
+		const char *pattern = part < parts->len ? parts->items[part] : NULL;
+		if (pattern && strcmp(pattern, "**") == 0) {
 			retry_part = ++part;
 			retry_name = name;
-		} else if (name < path->len &&
-		           fnmatch(glob->items[part], path->items[name], 0) == 0) {
+		} else if (pattern && name < path->len &&
+		           fnmatch(pattern, path->items[name], any_case ? FNM_CASEFOLD : 0) == 0) {
 			part++;
 			name++;
 		} else if (retry_part && retry_name < path->len) {
@@ -69,7 +71,7 @@ static bool matches(const string_list *glob, const string_list *path)
 bool glob_matches(const glob_list *globs, const string_list *path)
 {
 	list_each (glob, globs)
-		if (matches(glob, path))
+		if (glob_fits(glob, path, 0, false))
 			return true;
 	return false;
 }

@@ -3,81 +3,167 @@
 #include "base/file.h"
 #include "base/library.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "build.h"
+#include "ingest/walk/glob.h"
 
 #include <git2.h>
-#include <git2/sys/repository.h>
 
-#define EXCLUDE_MAX ((size_t)1 << 20)
+/* The longest lists in use have some 100 KB. */
+#define RULES_MAX ((size_t)1 << 20)
 
 #define GIT_FUNCTIONS(F)                                                                           \
 	F(git_libgit2_init)                                                                        \
-	F(git_repository_new)                                                                      \
-	F(git_repository_set_workdir)                                                              \
-	F(git_repository_config)                                                                   \
+	F(git_config_open_default)                                                                 \
 	F(git_config_add_file_ondisk)                                                              \
+	F(git_config_get_bool)                                                                     \
+	F(git_config_get_path)                                                                     \
 	F(git_config_free)                                                                         \
-	F(git_repository_free)                                                                     \
-	F(git_ignore_add_rule) F(git_ignore_path_is_ignored) F(git_error_last)
+	F(git_buf_dispose)                                                                         \
+	F(git_error_last)
 LIBRARY(git, GIT2_SONAME, GIT_FUNCTIONS);
 
-struct ignore {
-	const char *top;
-	git_repository *repository;
+struct rule {
+	string_list parts;
+	bool anchored; /* if not, its one part is for the last component */
+	bool only_folders;
+	bool negated;
 };
 
-static void close_repository(void *ignore)
+struct ignore {
+	const struct ignore *outer;
+	const char *folder; /* that the rules start from */
+	bool any_case;
+	LIST(struct rule) rules;
+};
+
+static struct text without_trailing_spaces(struct text line)
 {
-	git.git_repository_free(((struct ignore *)ignore)->repository);
+	size_t end = 0;
+	for (size_t at = 0; at < line.len; at++) {
+		if (line.data[at] == '\\')
+			end = ++at + 1;
+		else if (line.data[at] != ' ')
+			end = at + 1;
+	}
+	return text_slice(line, 0, end);
 }
 
-/* What a repository adds to its .gitignore files: core.excludesFile, core.ignoreCase, info/exclude.
- */
-static bool add_local_rules(struct arena *arena, git_repository *repository, const char *git_dir)
+static struct rule rule_of(struct arena *arena, struct text line)
 {
-	git_config *config = NULL;
-	bool ok = git.git_repository_config(&config, repository) == 0 &&
-	          git.git_config_add_file_ondisk(config, path_join(arena, git_dir, "config"),
-	                                         GIT_CONFIG_LEVEL_LOCAL, NULL, false) == 0;
-	git.git_config_free(config);
-	struct error absent;
-	struct text rules;
-	const char *exclude = path_join(arena, git_dir, "info/exclude");
-	return ok && (!file_read(arena, exclude, EXCLUDE_MAX, &rules, &absent) ||
-	              git.git_ignore_add_rule(repository, rules.data) == 0);
+	struct rule rule = {.negated = text_starts_with(line, "!"),
+	                    .only_folders = text_ends_with(line, "/")};
+	line = text_slice(line, rule.negated, line.len - rule.only_folders);
+	rule.anchored = text_contains(line, "/");
+	bool only_inside = text_ends_with(line, "/**");
+	line = text_from(line, text_starts_with(line, "/"));
+	for (struct text part; text_split(&line, '/', &part);)
+		list_push(arena, &rule.parts, arena_string(arena, part));
+	if (only_inside)
+		list_push(arena, &rule.parts, "*");
+	return rule;
 }
 
-/*
- * libgit2 cannot open every repository, and a plain folder is none. One that exists only in memory
- * reads the same files, and serves for all.
- */
-struct ignore *ignore_open(struct arena *arena, const char *top, const char *git_dir,
-                           struct error *err)
+/* If the rules cannot be read, going on would store what they are meant to hide. */
+static bool read_rules(struct arena *arena, struct ignore *ignore, const char *path,
+                       struct error *err)
+{
+	struct stat status;
+	struct text rest;
+	if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+		return true;
+	if (!file_read(arena, path, RULES_MAX, &rest, err))
+		return false;
+	rest = text_without_bom(rest);
+	for (struct text line; text_split(&rest, '\n', &line);) {
+		line = without_trailing_spaces(
+			text_slice(line, 0, line.len - text_ends_with(line, "\r")));
+		if (line.len && line.data[0] != '#')
+			list_push(arena, &ignore->rules, rule_of(arena, line));
+	}
+	return true;
+}
+
+/* Sets `any_case` by core.ignoreCase, and gives the path of the user's own list, or NULL. */
+static const char *read_config(struct arena *arena, struct ignore *ignore, const char *git_dir,
+                               struct error *err)
 {
 	if (!library_load(&git_library, err))
 		return NULL;
 	git.git_libgit2_init();
+	git_config *config = NULL;
+	if (git.git_config_open_default(&config) != 0 ||
+	    (git_dir && git.git_config_add_file_ondisk(config, path_join(arena, git_dir, "config"),
+	                                               GIT_CONFIG_LEVEL_LOCAL, NULL, false) != 0)) {
+		const git_error *cause = git.git_error_last();
+		error_fill(err, ERROR_FAILED, "cannot read the ignore rules of %s: %s",
+		           ignore->folder, cause ? cause->message : "libgit2 failed");
+		git.git_config_free(config);
+		return NULL;
+	}
+	int any_case = false;
+	git.git_config_get_bool(&any_case, config, "core.ignoreCase");
+	ignore->any_case = any_case;
+
+	git_buf named = {0};
+	const char *usual = process_variable(arena, "XDG_CONFIG_HOME");
+	const char *list =
+		git.git_config_get_path(&named, config, "core.excludesFile") == 0
+			? named.ptr
+			: path_join(arena, usual ? usual : path_expand(arena, "~/.config"),
+	                            "git/ignore");
+	list = path_absolute(arena, ignore->folder, list);
+	git.git_buf_dispose(&named);
+	git.git_config_free(config);
+	return list;
+}
+
+const struct ignore *ignore_open(struct arena *arena, const char *top, const char *git_dir,
+                                 struct error *err)
+{
 	struct ignore *ignore = arena_alloc(arena, sizeof(*ignore));
-	ignore->top = top;
-	arena_defer(arena, close_repository, ignore);
-	/* If the rules cannot be read at all, going on would store what they are meant to hide. */
-	int covered;
-	if (git.git_repository_new(&ignore->repository) == 0 &&
-	    git.git_repository_set_workdir(ignore->repository, top, false) == 0 &&
-	    (!git_dir || add_local_rules(arena, ignore->repository, git_dir)) &&
-	    git.git_ignore_path_is_ignored(&covered, ignore->repository, ".gitignore") == 0)
-		return ignore;
-	const git_error *cause = git.git_error_last();
-	error_fill(err, ERROR_FAILED, "cannot read the ignore rules of %s: %s", top,
-	           cause ? cause->message : "libgit2 failed");
+	ignore->folder = top;
+	const char *list = read_config(arena, ignore, git_dir, err);
+	bool ok = list && read_rules(arena, ignore, list, err) &&
+	          (!git_dir ||
+	           read_rules(arena, ignore, path_join(arena, git_dir, "info/exclude"), err));
+	return ok ? ignore : NULL;
+}
+
+const struct ignore *ignore_enter(struct arena *arena, const struct ignore *outer,
+                                  const char *folder, struct error *err)
+{
+	struct ignore *ignore = arena_alloc(arena, sizeof(*ignore));
+	*ignore = (struct ignore){outer, folder, .any_case = outer->any_case};
+	if (!read_rules(arena, ignore, path_join(arena, folder, ".gitignore"), err))
+		return NULL;
+	return ignore->rules.len ? ignore : outer;
+}
+
+/* The last rule of one folder that matches, or NULL. */
+static const struct rule *find_rule(struct arena *arena, const struct ignore *ignore,
+                                    const char *path, bool is_folder)
+{
+	string_list names = {0};
+	struct text rest = text_of(path_below(ignore->folder, path));
+	for (struct text name; text_split(&rest, '/', &name);)
+		list_push(arena, &names, arena_string(arena, name));
+	for (size_t i = ignore->rules.len; i-- > 0;) {
+		const struct rule *rule = &ignore->rules.items[i];
+		if ((is_folder || !rule->only_folders) &&
+		    glob_fits(&rule->parts, &names, rule->anchored ? 0 : names.len - 1,
+		              ignore->any_case))
+			return rule;
+	}
 	return NULL;
 }
 
-bool ignore_covers(struct ignore *ignore, const char *path)
+bool ignore_covers(const struct ignore *ignore, const char *path, bool is_folder)
 {
-	int covered = 0;
-	const char *below = path_below(ignore->top, path);
-	return *below &&
-	       (git.git_ignore_path_is_ignored(&covered, ignore->repository, below) != 0 ||
-	        covered);
+	struct arena arena = {0};
+	const struct rule *rule = NULL;
+	for (; ignore && !rule; ignore = ignore->outer)
+		rule = find_rule(&arena, ignore, path, is_folder);
+	arena_free(&arena);
+	return rule && !rule->negated;
 }

@@ -17,7 +17,7 @@ struct walker {
 	struct error *err;
 };
 
-static bool visit(struct walker *walker, const char *path, struct ignore *ignore);
+static bool visit(struct walker *walker, const char *path, const struct ignore *ignore);
 
 void walk_skip(struct walk *walk, const char *path, const char *reason)
 {
@@ -53,7 +53,7 @@ static bool has_extension(const struct walk *walk, const char *name)
 
 /* Why the entry at hand is left out, or NULL. */
 static const char *objection(const struct walker *walker, const char *path,
-                             const struct stat *status, struct ignore *ignore)
+                             const struct stat *status, const struct ignore *ignore)
 {
 	const struct walk *walk = walker->walk;
 	const string_list *names = &walker->names;
@@ -66,7 +66,7 @@ static const char *objection(const struct walker *walker, const char *path,
 	    (!has_extension(walk, names->items[names->len - 1]) ||
 	     (walk->include.len && !glob_matches(&walk->include, names))))
 		return "not included";
-	if (ignore && ignore_covers(ignore, path))
+	if (ignore && ignore_covers(ignore, path, S_ISDIR(status->st_mode)))
 		return "ignored by .gitignore";
 	if (S_ISLNK(status->st_mode))
 		return NULL;
@@ -104,29 +104,46 @@ static bool has_name(const string_list *names, const char *wanted)
 	return false;
 }
 
-/* Sets the rules that hold in a folder: a repository inside another has its own. */
-static bool choose_ignore(struct walker *walker, struct arena *arena, const char *folder,
-                          const string_list *names, struct ignore **ignore)
+/* The rules that reach a folder from the top of its repository. NULL if they ignore it. */
+static bool inherit_ignore(struct arena *arena, const struct repository *repository,
+                           const char *folder, const struct ignore **ignore, struct error *err)
 {
-	struct repository repository = {0};
-	if ((is_tree(walker, folder) || has_name(names, ".git")) &&
-	    !repository_find(arena, walker->walk->storage, folder, &repository, walker->err))
-		return false;
-	if (repository.git_dir) {
-		*ignore = ignore_open(arena, repository.worktree, repository.identity, walker->err);
-		if (!*ignore)
-			return false;
-		/* An ignored folder that was asked for by name is bound only by the rules in it. */
-		if (ignore_covers(*ignore, folder))
+	const char *path = repository->worktree;
+	*ignore = ignore_open(arena, path, repository->identity, err);
+	struct text rest = text_of(path_below(path, folder));
+	for (struct text name; *ignore && rest.len && text_split(&rest, '/', &name);) {
+		*ignore = ignore_enter(arena, *ignore, path, err);
+		path = path_join(arena, path, arena_string(arena, name));
+		if (*ignore && ignore_covers(*ignore, path, true)) {
 			*ignore = NULL;
+			return true;
+		}
 	}
-	if (*ignore || !has_name(names, ".gitignore"))
-		return true;
-	*ignore = ignore_open(arena, folder, NULL, walker->err);
 	return *ignore != NULL;
 }
 
-static bool enter(struct walker *walker, const char *folder, struct ignore *ignore)
+/*
+ * Sets the rules that hold in a folder. A repository inside another has its own, and an ignored
+ * folder that was asked for by name is bound only by those in it.
+ */
+static bool choose_ignore(struct walker *walker, struct arena *arena, const char *folder,
+                          const string_list *names, const struct ignore **ignore)
+{
+	struct error *err = walker->err;
+	struct repository repository = {0};
+	if ((is_tree(walker, folder) || has_name(names, ".git")) &&
+	    !repository_find(arena, walker->walk->storage, folder, &repository, err))
+		return false;
+	if (repository.git_dir && !inherit_ignore(arena, &repository, folder, ignore, err))
+		return false;
+	if (!has_name(names, ".gitignore"))
+		return true;
+	const struct ignore *outer = *ignore ? *ignore : ignore_open(arena, folder, NULL, err);
+	*ignore = outer ? ignore_enter(arena, outer, folder, err) : NULL;
+	return *ignore != NULL;
+}
+
+static bool enter(struct walker *walker, const char *folder, const struct ignore *ignore)
 {
 	struct walk *walk = walker->walk;
 	struct arena arena = {0};
@@ -176,7 +193,7 @@ static bool follow(struct walker *walker, const char *link)
 	return visit(walker, target, NULL);
 }
 
-static bool visit(struct walker *walker, const char *path, struct ignore *ignore)
+static bool visit(struct walker *walker, const char *path, const struct ignore *ignore)
 {
 	struct stat status;
 	const char *reason =
