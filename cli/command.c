@@ -43,7 +43,8 @@ static bool can_draw_progress(void)
 static void draw_progress(struct call *call, int64_t done, int64_t total, const char *message)
 {
 	struct progress *progress = call->front_end;
-	if (clock_steady() - progress->drawn_at < PROGRESS_EVERY)
+	/* An agent's shell may have a terminal too, and all that is drawn there costs context. */
+	if (clock_steady() - progress->drawn_at < PROGRESS_EVERY || call_session(call))
 		return;
 	*progress = (struct progress){clock_steady(), true};
 	struct arena arena = {0};

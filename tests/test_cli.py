@@ -77,3 +77,8 @@ def test_a_long_run_shows_progress_only_on_a_terminal_that_can_draw_it(world):
     assert "B of output" in on_terminal(world, *args)
     assert "\033" not in on_terminal(world, *args, env={"TERM": "dumb"})
     assert world.cli(*args).err == ""
+
+
+def test_an_agent_s_terminal_gets_no_progress(world):
+    world.start()
+    assert "\033" not in on_terminal(world, "run", "sleep", "0.5")
