@@ -66,7 +66,7 @@ static void write_output(struct body_writer *writer, const struct moment *moment
 	if (fd >= 0)
 		body_write_fd(writer, fd, moment->size, moment->output_file, &ignored);
 	else
-		body_write(writer, moment->output);
+		body_write_whole(writer, moment->output);
 	file_close(&fd);
 }
 

@@ -140,7 +140,7 @@ static bool index_content(struct call *call, struct error *err)
 {
 	struct body body;
 	struct body_writer *writer = body_begin(call->arena, &call->workspace->project);
-	body_write(writer, json_text(call->args, "content"));
+	body_write_whole(writer, json_text(call->args, "content"));
 	return body_finish(writer, &body, err) && store_note(call, &body, err);
 }
 

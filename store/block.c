@@ -4,10 +4,12 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <zstd.h>
 
 /* Hooks pay for compression on every tool call, and higher levels gain little on small blocks. */
 #define LEVEL 1
+#define WRAPPER_SIZE 12
 
 /* zstd's working memory is costly to set up, so each thread keeps its own. */
 struct contexts {
@@ -46,7 +48,7 @@ static void put_header(char *header, const struct block *block)
 	bytes_put(header + 8, 4, block->packed.len);
 }
 
-size_t block_pack(struct buf *row, struct text text)
+void block_pack(struct buf *row, struct text text)
 {
 	if (!contexts.packing)
 		contexts.packing = until_thread_end(ZSTD_createCCtx());
@@ -59,7 +61,34 @@ size_t block_pack(struct buf *row, struct text text)
 		error_fatal("out of memory");
 	put_header(header, &block);
 	row->len += BLOCK_HEADER_SIZE + block.packed.len;
-	return block.newlines;
+}
+
+/* RFC 8878: a frame of one segment with four bytes for its size, and a last block that is raw. */
+static void put_wrapper(char wrapper[WRAPPER_SIZE], size_t size)
+{
+	bytes_put(wrapper, 4, ZSTD_MAGICNUMBER);
+	bytes_put(wrapper + 4, 1, 0xa0);
+	bytes_put(wrapper + 5, 4, size);
+	bytes_put(wrapper + 9, 3, size << 3 | 1);
+}
+
+void block_wrap(struct buf *row, struct text text)
+{
+	char *header = buf_reserve(row, BLOCK_HEADER_SIZE + WRAPPER_SIZE + text.len);
+	put_header(header, &(struct block){text.len, text_count(text, '\n'),
+	                                   {.len = WRAPPER_SIZE + text.len}});
+	put_wrapper(header + BLOCK_HEADER_SIZE, text.len);
+	row->len += BLOCK_HEADER_SIZE + WRAPPER_SIZE;
+	buf_add(row, text);
+}
+
+struct text block_unwrap(const struct block *block)
+{
+	char wrapper[WRAPPER_SIZE];
+	put_wrapper(wrapper, block->size);
+	bool wrapped = block->packed.len == WRAPPER_SIZE + block->size &&
+	               memcmp(block->packed.data, wrapper, WRAPPER_SIZE) == 0;
+	return wrapped ? text_from(block->packed, WRAPPER_SIZE) : (struct text){0};
 }
 
 void block_append(struct buf *row, const struct block *block)

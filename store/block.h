@@ -13,6 +13,9 @@
 #define BLOCK_HEADER_SIZE 12
 /* No block in a row takes more. */
 #define BLOCK_PACKED_MAX (BLOCK_HEADER_SIZE + BLOCK_SIZE + 1024)
+/* Setting up zstd costs a hook more than all its other work on a text this short, as most are. So
+ * such a text is only wrapped, and is compressed when it enters the database. */
+#define BLOCK_WRAPPED_MAX ((size_t)2 << 10)
 
 struct block {
 	size_t size;
@@ -20,8 +23,12 @@ struct block {
 	struct text packed; /* one zstd frame */
 };
 
-/* Compresses text onto a row of blocks, and gives its number of newlines. */
-size_t block_pack(struct buf *row, struct text text);
+/* Compresses text onto a row of blocks. */
+void block_pack(struct buf *row, struct text text);
+/* Adds a short text as it is, in a frame that any reader of zstd takes. */
+void block_wrap(struct buf *row, struct text text);
+/* The text of a block that block_wrap() made, or else an empty one. */
+struct text block_unwrap(const struct block *block);
 /* Adds a block that is packed already. */
 void block_append(struct buf *row, const struct block *block);
 /* Takes the first block off a row. False if no whole block is there. */

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/redact/redact.h"
+#include "base/worker.h"
 #include "store/journal.h"
 
 #include <inttypes.h>
@@ -16,13 +17,17 @@
 #define IN_MEMORY_MAX ((size_t)2 << 20)
 /* Input is taken in pieces that stay in the processor's cache. */
 #define PIECE_SIZE ((size_t)64 << 10)
+/* So much at once is packed by a second thread, while the watcher reads it. */
+#define SHARED_FROM ((size_t)256 << 10)
 
 struct body_writer {
 	struct arena *arena;
 	const struct project *project;
 	struct redactor *redactor;
 	struct buf redacted;
+	struct arena packing; /* of the next two, which a second thread may fill */
 	struct buf open_block;
+	struct text next; /* what is being packed */
 	struct buf blocks;
 	struct body body;
 	bool ends_line;
@@ -40,26 +45,33 @@ static void add_block(struct body_writer *writer, struct text text)
 {
 	struct body *body = &writer->body;
 	body->size += (int64_t)text.len;
-	body->lines += (int64_t)(writer->discards ? text_count(text, '\n')
-	                                          : block_pack(&writer->blocks, text));
+	body->lines += (int64_t)text_count(text, '\n');
 	hash_extend(&body->hash, text);
+	if (writer->discards)
+		return;
+	if (body->size <= (int64_t)BLOCK_WRAPPED_MAX)
+		block_wrap(&writer->blocks, text);
+	else
+		block_pack(&writer->blocks, text);
 }
 
-static void close_attachment(void *writer)
+static void free_writer(void *argument)
 {
-	file_close(&((struct body_writer *)writer)->attachment);
+	struct body_writer *writer = argument;
+	file_close(&writer->attachment);
+	arena_free(&writer->packing);
 }
 
 struct body_writer *body_begin(struct arena *arena, const struct project *project)
 {
 	struct body_writer *writer = arena_alloc(arena, sizeof(*writer));
-	writer->arena = writer->redacted.arena = writer->open_block.arena = writer->blocks.arena =
-		arena;
+	writer->arena = writer->redacted.arena = arena;
+	writer->open_block.arena = writer->blocks.arena = &writer->packing;
 	writer->project = project;
 	writer->redactor = redactor_new(arena);
 	writer->attachment = -1;
 	writer->ends_line = true;
-	arena_defer(arena, close_attachment, writer);
+	arena_defer(arena, free_writer, writer);
 	return writer;
 }
 
@@ -90,13 +102,10 @@ static void spill(struct body_writer *writer)
 	writer->blocks.len = 0;
 }
 
-static void keep(struct body_writer *writer, struct text text)
+static void pack_next(void *argument)
 {
-	if (text.len == 0)
-		return;
-	if (writer->watch)
-		writer->watch(writer->watcher, text);
-	writer->ends_line = text.data[text.len - 1] == '\n';
+	struct body_writer *writer = argument;
+	struct text text = writer->next;
 	struct buf *open = &writer->open_block;
 	while (text.len) {
 		struct text part = text_slice(text, 0, BLOCK_SIZE - open->len);
@@ -109,14 +118,30 @@ static void keep(struct body_writer *writer, struct text text)
 			add_block(writer, part);
 			open->len = 0;
 		}
-		if (writer->project && writer->blocks.len > IN_MEMORY_MAX)
-			spill(writer);
 	}
 }
 
-static void take_redacted(struct body_writer *writer)
+static void keep(struct body_writer *writer, struct text text)
 {
-	struct text text = buf_text(&writer->redacted);
+	if (text.len == 0)
+		return;
+	struct worker worker = {0};
+	struct job job;
+	writer->ends_line = text.data[text.len - 1] == '\n';
+	writer->next = text;
+	if (writer->watch && text.len >= SHARED_FROM)
+		worker_add(&worker, &job, pack_next, writer);
+	else
+		pack_next(writer);
+	if (writer->watch)
+		writer->watch(writer->watcher, text);
+	worker_end(&worker);
+	if (writer->project && writer->blocks.len > IN_MEMORY_MAX)
+		spill(writer);
+}
+
+static void take(struct body_writer *writer, struct text text)
+{
 	size_t room = (size_t)(HEAD_SIZE - writer->body.size) - writer->open_block.len;
 	keep(writer, text_slice(text, 0, room));
 	for (text = text_from(text, room); text.len;) {
@@ -128,7 +153,20 @@ static void take_redacted(struct body_writer *writer)
 		writer->past_head += (int64_t)len;
 		text = text_from(text, len);
 	}
+}
+
+static void take_redacted(struct body_writer *writer)
+{
+	take(writer, buf_text(&writer->redacted));
 	writer->redacted.len = 0;
+}
+
+void body_write_whole(struct body_writer *writer, struct text text)
+{
+	struct arena arena = {0};
+	for (text = redact(&arena, text); text.len; text = text_from(text, IN_MEMORY_MAX))
+		take(writer, text_slice(text, 0, IN_MEMORY_MAX));
+	arena_free(&arena);
 }
 
 void body_write(struct body_writer *writer, struct text piece)
@@ -192,7 +230,7 @@ struct body body_of(struct arena *arena, struct text text)
 	if (text.len == 0)
 		return body;
 	struct body_writer *writer = body_begin(arena, NULL);
-	body_write(writer, text);
+	body_write_whole(writer, text);
 	body_finish(writer, &body, &never);
 	return body;
 }

@@ -36,6 +36,8 @@ void body_watch(struct body_writer *writer, void (*watch)(void *watcher, struct 
 /* For a text that is only watched and measured: its blocks are not made. */
 void body_discard(struct body_writer *writer);
 void body_write(struct body_writer *writer, struct text piece);
+/* In place of all other writes, for a text that is all there. It is copied less. */
+void body_write_whole(struct body_writer *writer, struct text text);
 /* Writes what a descriptor gives, up to `most` bytes. */
 bool body_write_fd(struct body_writer *writer, int fd, int64_t most, const char *name,
                    struct error *err);

@@ -47,6 +47,21 @@ static void add_blocks(struct db *db, struct text *row, struct progress *done)
 	}
 }
 
+/* Likewise for a row in memory, which may be one block that is not compressed yet. */
+static void add_row(struct db *db, struct text row, struct progress *done)
+{
+	struct arena arena = {0};
+	struct buf packed = {.arena = &arena};
+	struct text rest = row;
+	struct block first;
+	if (block_next(&rest, &first) && rest.len == 0 && block_unwrap(&first).len) {
+		block_pack(&packed, block_unwrap(&first));
+		row = buf_text(&packed);
+	}
+	add_blocks(db, &row, done);
+	arena_free(&arena);
+}
+
 static void add_attachment(struct store *store, struct text name, struct progress *done)
 {
 	struct arena arena = {0};
@@ -81,11 +96,10 @@ int64_t texts_add(struct store *store, const struct body *body)
 	done.id = db_insert(
 		db, SQL_ADD_TEXT,
 		DB_ARGS(db_blob(hash), db_int(body->size), db_int(body->lines), db_int(body->cut)));
-	struct text row = body->blocks;
 	if (body->attachment.len)
 		add_attachment(store, body->attachment, &done);
 	else
-		add_blocks(db, &row, &done);
+		add_row(db, body->blocks, &done);
 	if (done.size == body->size && done.blocks == count_blocks(body->size))
 		return done.id;
 	remove_text(db, done.id);
