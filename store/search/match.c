@@ -1,6 +1,5 @@
 #include "store/search/match.h"
 
-#include "store/index/batch.h"
 #include "store/index/index.h"
 #include "store/search/match.sql.h"
 #include "store/search/owner.h"
@@ -8,7 +7,6 @@
 
 #include <math.h>
 
-#define COLUMN_BITS 8
 /* BM25's k1: how soon more mentions of a term stop counting. */
 #define SATURATION 1.2
 /* About 5 ms of reading, shared out between the terms, */
@@ -42,115 +40,12 @@ struct finder {
 	bool exhaustive; /* that is enough for any */
 };
 
-static int64_t passage_of(int64_t posting)
-{
-	return posting >> COLUMN_BITS;
-}
-
-static size_t column_of(int64_t posting)
-{
-	return MIN((size_t)posting & ((1 << COLUMN_BITS) - 1), TERM_COLUMNS - 1);
-}
-
-/* Keeps the row, until there is no more room. */
-static int keep_row(const Fts5ExtensionApi *api, Fts5Context *row, void *context)
-{
-	struct searcher *searcher = context;
-	if (searcher->room == 0)
-		return SQLITE_DONE;
-	Fts5PhraseIter columns;
-	int column = 0;
-	api->xPhraseFirstColumn(row, 0, &columns, &column);
-	int_list *list = &searcher->filling->list;
-	list->items[list->len++] =
-		(int64_t)((uint64_t)api->xRowid(row) << COLUMN_BITS) | MAX(column, 0);
-	searcher->room--;
-	return SQLITE_OK;
-}
-
-/* take(words) keeps one row. take(words, 1) keeps all rows at once, which is faster. */
-static void take(const Fts5ExtensionApi *api, Fts5Context *row, sqlite3_context *result, int all,
-                 sqlite3_value **values)
-{
-	(void)values;
-	void *searcher = api->xUserData(row);
-	int status =
-		all ? api->xQueryPhrase(row, 0, searcher, keep_row) : keep_row(api, row, searcher);
-	if (status == SQLITE_OK || status == SQLITE_DONE)
-		sqlite3_result_int(result, status == SQLITE_DONE);
-	else
-		sqlite3_result_error_code(result, status);
-}
-
-static struct text text_of_value(sqlite3_value *value)
-{
-	const char *data = sqlite3_value_blob(value);
-	return (struct text){data, (size_t)sqlite3_value_bytes(value)};
-}
-
-/* contains(part, path, source) is several times as fast as instr() on both. */
-static void contains(sqlite3_context *result, int count, sqlite3_value **values)
-{
-	(void)count;
-	struct text part = text_of_value(values[0]);
-	struct text path = text_of_value(values[1]);
-	struct text source = text_of_value(values[2]);
-	sqlite3_result_int(result, text_find(path, part) != TEXT_NOT_FOUND ||
-	                                   (document_is_labelled(source, path) &&
-	                                    text_find(source, part) != TEXT_NOT_FOUND));
-}
-
-struct searcher *match_searcher(struct store *store)
-{
-	if (store->searcher)
-		return store->searcher;
-	struct searcher *searcher = arena_alloc(&store->arena, sizeof(*searcher));
-	fts5_api *api = NULL;
-	struct row *row = db_query(&store->db, SQL_FIND_FTS5, DB_NO_ARGS);
-	if (row)
-		sqlite3_bind_pointer((sqlite3_stmt *)row, 1, (void *)&api, "fts5_api_ptr", NULL);
-	db_next(&store->db, row);
-	db_done(row);
-	if (!api)
-		return NULL;
-	if (api->xCreateFunction(api, "take", searcher, take, NULL) != SQLITE_OK ||
-	    sqlite3_create_function(store->db.sqlite, "contains", 3, SQLITE_UTF8, NULL, contains,
-	                            NULL, NULL) != SQLITE_OK)
-		error_fatal("out of memory");
-	searcher->tokenizer = tokenizer_new(&store->arena);
-	return store->searcher = searcher;
-}
-
-static void reverse(int_list *list)
-{
-	for (size_t i = 0; i < list->len / 2; i++) {
-		int64_t early = list->items[i];
-		list->items[i] = list->items[list->len - 1 - i];
-		list->items[list->len - 1 - i] = early;
-	}
-}
-
 /* Adds at most `room` postings of the expression's first term. True if there were more. */
 static bool read_postings(struct finder *finder, const char *expression, struct span span,
                           size_t room, struct postings *postings)
 {
-	int_list *list = &postings->list;
-	list->capacity = list->len + room;
-	list->items = arena_resize(finder->arena, list->items, list->capacity * sizeof(int64_t));
-	finder->store->searcher->filling = postings;
-	finder->store->searcher->room = room;
-	bool more = false;
-	if (finder->exhaustive) {
-		db_value(&finder->store->db, SQL_ALL_POSTINGS, DB_ARGS(db_string(expression)));
-		reverse(list);
-	} else {
-		more = db_value(
-			&finder->store->db, SQL_NEWEST_POSTINGS,
-			DB_ARGS(db_string(expression), db_int(span.first), db_int(span.last)));
-	}
-	list->capacity = list->len;
-	list->items = arena_resize(finder->arena, list->items, list->capacity * sizeof(int64_t));
-	return more;
+	return postings_read(finder->arena, finder->store,
+	                     (struct postings_request){expression, {postings}, 1, span, room});
 }
 
 /* A term holds no quotation mark. */
@@ -161,9 +56,12 @@ static const char *quoted(struct finder *finder, struct text term)
 
 static struct postings read_term(struct finder *finder, struct text term)
 {
+	if (finder->exhaustive)
+		return postings_read_all(finder->arena, finder->store, quoted(finder, term),
+		                         finder->room);
 	struct postings postings = {0};
-	postings.common = read_postings(finder, quoted(finder, term), (struct span){0, INT64_MAX},
-	                                finder->room, &postings);
+	postings.common =
+		read_postings(finder, quoted(finder, term), SPAN_ALL, finder->room, &postings);
 	return postings;
 }
 
@@ -190,7 +88,7 @@ static void correct(struct finder *finder, size_t index)
 
 static int64_t oldest_of(const struct postings *postings)
 {
-	return passage_of(postings->list.items[postings->list.len - 1]);
+	return posting_passage(postings->list.items[postings->list.len - 1]);
 }
 
 static double saturate(const struct matches *matches, int column, int64_t length)
@@ -271,6 +169,54 @@ static void complete_common(struct finder *finder)
 	finder->matches->capped &= !typed_rare;
 }
 
+/* The terms that every match has: those of phrases, with their stop words. */
+static uint64_t phrase_terms(const struct query *query)
+{
+	uint64_t terms = query->required;
+	list_each (phrase, &query->phrases)
+		list_each (number, &phrase->numbers)
+			for (size_t i = 0; i < query->count; i++)
+				if (query->terms[i].stop && query->terms[i].number == *number)
+					terms |= query_bit(i);
+	return terms;
+}
+
+static void add_conjunction(struct finder *finder, uint64_t terms, struct buf *expression)
+{
+	for (size_t i = 0; i < finder->query->count; i++)
+		if (terms & query_bit(i))
+			buf_printf(expression, "%s ", quoted(finder, finder->query->terms[i].text));
+}
+
+/* Reads the passages that have all words of the phrases, for which FTS5 can skip the others. */
+static void complete_phrases(struct finder *finder, size_t passages)
+{
+	const struct query *query = finder->query;
+	struct postings *postings = finder->matches->postings;
+	struct postings_request request = {.span = SPAN_ALL, .room = passages};
+	struct buf all = {.arena = finder->arena};
+	add_conjunction(finder, query->required, &all);
+	add_conjunction(finder, phrase_terms(query) & ~query->required, &all);
+	request.expression = buf_string(&all);
+	for (size_t i = 0; i < query->count; i++) {
+		if (query->required & query_bit(i)) {
+			postings[i].list.len = 0;
+			request.into[request.terms++] = &postings[i];
+		}
+	}
+	postings_read(finder->arena, finder->store, request);
+
+	size_t found = request.into[0]->list.len;
+	for (size_t i = 0; i < query->count && found; i++)
+		if (postings[i].common && !(query->required & query_bit(i)))
+			read_postings(finder,
+			              arena_printf(finder->arena, "%s %s",
+			                           quoted(finder, query->terms[i].text),
+			                           request.expression),
+			              (struct span){0, oldest_of(&postings[i]) - 1}, found,
+			              &postings[i]);
+}
+
 /* From the first of the spans to the last. */
 static struct span hull_of(const span_list *spans)
 {
@@ -297,7 +243,7 @@ static void keep_within(struct finder *finder, const struct span *kept, size_t c
 		int_list *list = &finder->matches->postings[i].list;
 		size_t len = 0;
 		for (size_t at = 0, span = 0; at < list->len && span < count;) {
-			int64_t passage = passage_of(list->items[at]);
+			int64_t passage = posting_passage(list->items[at]);
 			if (passage < kept[span].first)
 				span++;
 			else if (passage > kept[span].last)
@@ -349,13 +295,13 @@ static void merge_postings(struct finder *finder)
 	while (count) {
 		int64_t passage = INT64_MIN;
 		for (size_t i = 0; i < count; i++)
-			passage = MAX(passage, passage_of(*cursors[i].at));
+			passage = MAX(passage, posting_passage(*cursors[i].at));
 		size_t columns[QUERY_TERMS_MAX];
 		uint64_t present = 0;
 		for (size_t i = count; i-- > 0;) {
-			if (passage_of(*cursors[i].at) != passage)
+			if (posting_passage(*cursors[i].at) != passage)
 				continue;
-			columns[cursors[i].term] = column_of(*cursors[i].at);
+			columns[cursors[i].term] = posting_column(*cursors[i].at);
 			present |= query_bit(cursors[i].term);
 			if (++cursors[i].at == cursors[i].end)
 				cursors[i] = cursors[--count];
@@ -416,14 +362,17 @@ struct matches *match_find(struct arena *arena, struct store *store, struct quer
 	struct span hull = hull_of(&spans);
 	bool narrow = has_spans &&
 	              (double)(hull.last - hull.first) < NARROW_SHARE * (double)size.passages;
-	finder.exhaustive = small || (!narrow && needs_all_matches(search, query));
-	finder.room = finder.exhaustive ? (size_t)size.passages
-	              : narrow          ? SAMPLE_POSTINGS
-	                                : MAX(POSTINGS_MAX / typed, POSTINGS_MIN);
+	bool sieved = !small && query->required && __builtin_popcountll(phrase_terms(query)) > 1;
+	finder.exhaustive = small || (!narrow && !sieved && needs_all_matches(search, query));
+	finder.room = finder.exhaustive  ? (size_t)size.passages
+	              : narrow || sieved ? SAMPLE_POSTINGS
+	                                 : MAX(POSTINGS_MAX / typed, POSTINGS_MIN);
 	read_terms(&finder);
 	weigh_terms(&finder, size);
 	if (narrow)
 		complete_within(&finder, hull);
+	else if (sieved)
+		complete_phrases(&finder, (size_t)size.passages);
 	else
 		complete_common(&finder);
 	if (small && count_postings(&finder) > FEW_POSTINGS)
@@ -455,8 +404,8 @@ double match_term_score(const struct matches *matches, const struct match *match
 	const struct postings *postings = &matches->postings[term];
 	const int64_t *at = postings->list.items;
 	for (size_t left = postings->list.len; left > 1; left -= left / 2)
-		at += passage_of(at[left / 2]) >= match->passage ? left / 2 : 0;
-	size_t column = column_of(*at);
+		at += posting_passage(at[left / 2]) >= match->passage ? left / 2 : 0;
+	size_t column = posting_column(*at);
 	return postings->idf *
 	       (length ? saturate(matches, (int)column, length) : matches->saturation[column]);
 }

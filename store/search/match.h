@@ -1,23 +1,8 @@
 /* The first stage of a search: the passages that match, scored by BM25 from the index alone. */
 #pragma once
 
-#include "store/index/terms.h"
-#include "store/search/query.h"
+#include "store/search/postings.h"
 #include "store/search/search.h"
-
-/* Kept with the store's connection. */
-struct searcher {
-	struct tokenizer *tokenizer;
-	struct postings *filling;
-	size_t room; /* for how many more of them */
-};
-
-/* The passages that have a term, newest first. Each is its id, shifted, and the term's column. */
-struct postings {
-	int_list list;
-	bool common; /* there are older ones */
-	double idf;  /* times the term's weight */
-};
 
 struct match {
 	int64_t passage;
@@ -42,9 +27,6 @@ struct matches {
 	bool capped;
 	uint64_t corrected; /* terms */
 };
-
-/* NULL if the database has failed. */
-struct searcher *match_searcher(struct store *store);
 
 /*
  * Corrects the terms that the index lacks. Unless there is a filter or a phrase, it takes only the

@@ -1,6 +1,7 @@
 /* Owners: the event or item that a hit names, among those that share its text and name. */
 #pragma once
 
+#include "store/search/postings.h"
 #include "store/search/search.h"
 
 enum nearness {
@@ -30,11 +31,6 @@ struct document {
 /* Takes the nearest owner, and of those the newest. */
 void owner_find(struct arena *arena, struct db *db, const struct search *search, int64_t id,
                 struct document *document);
-/* Of passages. */
-struct span {
-	int64_t first;
-	int64_t last;
-};
 
 typedef LIST(struct span) span_list;
 

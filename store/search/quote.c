@@ -335,7 +335,7 @@ struct text quoter_spelling(const struct quoter *quoter, size_t term)
 	return quoter->spellings[term];
 }
 
-struct quote quoter_read(struct quoter *quoter, struct text text)
+struct quote quoter_read(struct quoter *quoter, struct text text, bool scored)
 {
 	const struct query *query = quoter->query;
 	struct quote quote = {0};
@@ -344,9 +344,11 @@ struct quote quoter_read(struct quoter *quoter, struct text text)
 		if (!find_phrase(quoter, phrase))
 			return quote;
 	quote.has_phrases = true;
-	quote.closeness = closeness_of(quoter);
-	read_lines(quoter, text, &quote);
-	find_names(quoter, text, &quote);
+	if (scored) {
+		quote.closeness = closeness_of(quoter);
+		read_lines(quoter, text, &quote);
+		find_names(quoter, text, &quote);
+	}
 	list_each (mention, &quoter->mentions) {
 		quote.terms |= query_bit(mention->term);
 

@@ -22,5 +22,8 @@ struct quoter *quoter_new(struct arena *arena, struct tokenizer *tokenizer,
                           const struct query *query, const struct matches *matches);
 /* A word that gave this term of the query in the texts read so far, if the term was corrected. */
 struct text quoter_spelling(const struct quoter *quoter, size_t term);
-/* The snippet is a part of the text, and is empty if a phrase is missing. */
-struct quote quoter_read(struct quoter *quoter, struct text text);
+/*
+ * The snippet is a part of the text, and is empty if a phrase is missing. Unless the text is to be
+ * `scored`, what only a score needs is left out.
+ */
+struct quote quoter_read(struct quoter *quoter, struct text text, bool scored);

@@ -51,6 +51,7 @@ struct ranking {
 	struct matches *matches;
 	struct quoter *quoter;
 	LIST(struct contender *) best;
+	bool choosing; /* the best */
 	size_t given; /* of the best */
 	size_t phrase_misses;
 	struct buf text;
@@ -139,7 +140,7 @@ const struct quote *ranking_quote(struct ranking *ranking, struct contender *con
 		read_passage(ranking, contender->document->text, contender->start, contender->size);
 		struct text text = buf_text(&ranking->text);
 		contender->quote = quoter_read(ranking->quoter,
-		                               contender->start ? text : text_without_bom(text));
+		                               contender->start ? text : text_without_bom(text), ranking->choosing);
 		if (contender->quote.has_phrases)
 			contender->quote.snippet =
 				arena_text(ranking->arena, contender->quote.snippet);
@@ -319,6 +320,7 @@ static int compare_contenders(const void *a, const void *b)
 static void choose_best(struct ranking *ranking)
 {
 	struct contender *contender;
+	ranking->choosing = true;
 	for (int64_t bytes = 0;
 	     ranking->best.len < BEST_MAX && bytes < BEST_BYTES && (contender = pop(ranking));) {
 		list_push(ranking->arena, &ranking->best, contender);
@@ -328,6 +330,7 @@ static void choose_best(struct ranking *ranking)
 	meet_neighbours(ranking);
 	list_each (best, &ranking->best)
 		score_again(ranking, *best);
+	ranking->choosing = false;
 	share_in_sessions(ranking);
 	if (ranking->best.len)
 		qsort(ranking->best.items, ranking->best.len, sizeof(struct contender *),

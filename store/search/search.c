@@ -105,7 +105,7 @@ bool search_run(struct arena *arena, struct store *store, const struct search *s
 	struct arena scratch = {0};
 	*hits = (struct hits){0};
 	db_begin(&store->db, DB_READ);
-	if (match_searcher(store)) {
+	if (postings_searcher(store)) {
 		find_hits(arena, &scratch, store, search, hits);
 		tokenizer_trim(store->searcher->tokenizer, MEMORY_KEPT);
 	}

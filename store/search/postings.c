@@ -1,0 +1,120 @@
+#include "store/search/postings.h"
+
+#include "store/index/batch.h"
+#include "store/search/postings.sql.h"
+
+/* Keeps the row, until there is no more room. */
+static int keep_row(const Fts5ExtensionApi *api, Fts5Context *row, void *context)
+{
+	struct postings_request *request = context;
+	if (request->room == 0)
+		return SQLITE_DONE;
+	int64_t passage = (int64_t)((uint64_t)api->xRowid(row) << POSTING_COLUMN_BITS);
+	for (size_t i = 0; i < request->terms; i++) {
+		Fts5PhraseIter columns;
+		int column = 0;
+		api->xPhraseFirstColumn(row, (int)i, &columns, &column);
+		int_list *list = &request->into[i]->list;
+		list->items[list->len++] = passage | MAX(column, 0);
+	}
+	request->room--;
+	return SQLITE_OK;
+}
+
+/* take(words) keeps one row. take(words, 1) keeps all rows at once, which is faster. */
+static void take(const Fts5ExtensionApi *api, Fts5Context *row, sqlite3_context *result, int all,
+                 sqlite3_value **values)
+{
+	(void)values;
+	void *request = api->xUserData(row);
+	int status =
+		all ? api->xQueryPhrase(row, 0, request, keep_row) : keep_row(api, row, request);
+	if (status == SQLITE_OK || status == SQLITE_DONE)
+		sqlite3_result_int(result, status == SQLITE_DONE);
+	else
+		sqlite3_result_error_code(result, status);
+}
+
+static struct text text_of_value(sqlite3_value *value)
+{
+	const char *data = sqlite3_value_blob(value);
+	return (struct text){data, (size_t)sqlite3_value_bytes(value)};
+}
+
+/* contains(part, path, source) is several times as fast as instr() on both. */
+static void contains(sqlite3_context *result, int count, sqlite3_value **values)
+{
+	(void)count;
+	struct text part = text_of_value(values[0]);
+	struct text path = text_of_value(values[1]);
+	struct text source = text_of_value(values[2]);
+	sqlite3_result_int(result, text_find(path, part) != TEXT_NOT_FOUND ||
+	                                   (document_is_labelled(source, path) &&
+	                                    text_find(source, part) != TEXT_NOT_FOUND));
+}
+
+struct searcher *postings_searcher(struct store *store)
+{
+	if (store->searcher)
+		return store->searcher;
+	struct searcher *searcher = arena_alloc(&store->arena, sizeof(*searcher));
+	fts5_api *api = NULL;
+	struct row *row = db_query(&store->db, SQL_FIND_FTS5, DB_NO_ARGS);
+	if (row)
+		sqlite3_bind_pointer((sqlite3_stmt *)row, 1, (void *)&api, "fts5_api_ptr", NULL);
+	db_next(&store->db, row);
+	db_done(row);
+	if (!api)
+		return NULL;
+	if (api->xCreateFunction(api, "take", &searcher->request, take, NULL) != SQLITE_OK ||
+	    sqlite3_create_function(store->db.sqlite, "contains", 3, SQLITE_UTF8, NULL, contains,
+	                            NULL, NULL) != SQLITE_OK)
+		error_fatal("out of memory");
+	searcher->tokenizer = tokenizer_new(&store->arena);
+	return store->searcher = searcher;
+}
+
+static void reverse(int_list *list)
+{
+	for (size_t i = 0; i < list->len / 2; i++) {
+		int64_t early = list->items[i];
+		list->items[i] = list->items[list->len - 1 - i];
+		list->items[list->len - 1 - i] = early;
+	}
+}
+
+static void make_room(struct arena *arena, const struct postings_request *request, size_t room)
+{
+	for (size_t i = 0; i < request->terms; i++) {
+		int_list *list = &request->into[i]->list;
+		list->capacity = list->len + room;
+		list->items = arena_resize(arena, list->items, list->capacity * sizeof(int64_t));
+	}
+}
+
+static bool run(struct arena *arena, struct store *store, const struct postings_request *request,
+                const char *sql, const struct db_value *args)
+{
+	make_room(arena, request, request->room);
+	store->searcher->request = *request;
+	bool more = db_value(&store->db, sql, args);
+	make_room(arena, request, 0);
+	return more;
+}
+
+bool postings_read(struct arena *arena, struct store *store, struct postings_request request)
+{
+	return run(arena, store, &request, SQL_NEWEST_POSTINGS,
+	           DB_ARGS(db_string(request.expression), db_int(request.span.first),
+	                   db_int(request.span.last)));
+}
+
+struct postings postings_read_all(struct arena *arena, struct store *store, const char *term,
+                                  size_t room)
+{
+	struct postings postings = {0};
+	struct postings_request request = {.into = {&postings}, .terms = 1, .room = room};
+	run(arena, store, &request, SQL_ALL_POSTINGS, DB_ARGS(db_string(term)));
+	reverse(&postings.list);
+	return postings;
+}

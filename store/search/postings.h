@@ -1,0 +1,56 @@
+/* Postings: the passages that have a term, as the index gives them. */
+#pragma once
+
+#include "store/index/terms.h"
+#include "store/search/query.h"
+#include "store/store.h"
+
+#define POSTING_COLUMN_BITS 8
+
+/* Newest first. Each is a passage's id, shifted, and the term's column. */
+struct postings {
+	int_list list;
+	bool common; /* there are older ones */
+	double idf;  /* times the term's weight */
+};
+
+static inline int64_t posting_passage(int64_t posting)
+{
+	return posting >> POSTING_COLUMN_BITS;
+}
+
+static inline size_t posting_column(int64_t posting)
+{
+	return MIN((size_t)posting & ((1 << POSTING_COLUMN_BITS) - 1), TERM_COLUMNS - 1);
+}
+
+/* Passages, by their ids. */
+struct span {
+	int64_t first;
+	int64_t last;
+};
+
+#define SPAN_ALL ((struct span){0, INT64_MAX})
+
+struct postings_request {
+	const char *expression; /* in FTS5's syntax */
+	/* Where the postings of its first terms are added. */
+	struct postings *into[QUERY_TERMS_MAX];
+	size_t terms;
+	struct span span;
+	size_t room; /* for how many more passages */
+};
+
+/* Kept with the store's connection. */
+struct searcher {
+	struct tokenizer *tokenizer;
+	struct postings_request request;
+};
+
+/* Makes the connection ready for searches. NULL if the database has failed. */
+struct searcher *postings_searcher(struct store *store);
+/* Reads the newest passages that match. True if there were more than it had room for. */
+bool postings_read(struct arena *arena, struct store *store, struct postings_request request);
+/* Faster, for all the passages of one term, which are at most `room`. */
+struct postings postings_read_all(struct arena *arena, struct store *store, const char *term,
+                                  size_t room);
