@@ -75,17 +75,52 @@ static size_t markdown_end(struct passages *passages, struct text text, struct p
 	return 0;
 }
 
-static bool ends_blank_line(const char *end)
+/*
+ * How good the start of a line is as a cut: best after a blank line, and else by a hash of the
+ * last letters before it. So a text that comes again, shifted or with other numbers, is soon cut
+ * at the same places, and its passages are known for repeats without being read.
+ */
+static uint64_t merit_of(struct text before)
 {
-	return end[-1] == '\n' && (end[-2] == '\n' || (end[-2] == '\r' && end[-3] == '\n'));
+	enum {
+		REACH = 32,
+		LETTERS = 10
+	};
+	uint64_t hash = 0;
+	size_t newlines = 0;
+	size_t letters = 0;
+	for (size_t back = 1; back <= REACH && letters < LETTERS; back++) {
+		unsigned char c = (unsigned char)before.data[before.len - back];
+		newlines += c == '\n' && !letters;
+		letters += c > '9';
+		hash = c > '9' ? (hash + c) * UINT64_C(0x9e3779b97f4a7c15) : hash;
+	}
+	return (uint64_t)(newlines > 1) << 63 | hash >> 1;
+}
+
+/* The best start of a line in the second half of a passage, or 0. */
+static size_t best_line_start(struct text text)
+{
+	size_t best = 0;
+	uint64_t most = 0;
+	struct text rest = text_slice(text, PASSAGE_SIZE / 2, PASSAGE_SIZE);
+	for (struct text line; text_split(&rest, '\n', &line);) {
+		size_t start = (size_t)(line.data - text.data);
+		uint64_t merit = merit_of(text_slice(text, 0, start));
+		if (text.data[start - 1] == '\n' && merit >= most) {
+			best = start;
+			most = merit;
+		}
+	}
+	return best;
 }
 
 /* For a text that is longer than a passage. */
 static size_t natural_end(struct text text)
 {
-	for (size_t end = PASSAGE_SIZE; end > PASSAGE_SIZE * 3 / 4; end--)
-		if (ends_blank_line(text.data + end))
-			return end;
+	size_t line = best_line_start(text);
+	if (line)
+		return line;
 	for (const char *breaks = "\n ,\"/"; *breaks; breaks++)
 		for (size_t end = PASSAGE_SIZE; end > PASSAGE_SIZE / 4; end--)
 			if (text.data[end - 1] == *breaks)

@@ -8,8 +8,8 @@
 
 #include "base/buf.h"
 
-/* About 100 lines: the words of a hit should be near each other. */
-#define PASSAGE_SIZE ((size_t)4096)
+/* On average some 100 lines: the words of a hit should be near each other. */
+#define PASSAGE_SIZE ((size_t)6 << 10)
 #define HEADING_LEVELS 6
 #define HEADING_MAX 120
 

@@ -149,24 +149,38 @@ const struct quote *ranking_quote(struct ranking *ranking, struct contender *con
 	return &contender->quote;
 }
 
-/* NULL if the match fails a filter or lacks a phrase. */
+static bool may_hold_phrases(const struct query *query, struct row *passage)
+{
+	list_each (phrase, &query->phrases)
+		if (!pairs_may_hold(row_text(passage, 7), phrase->hashes.items, phrase->hashes.len))
+			return false;
+	return true;
+}
+
+bool ranking_has_phrases(struct ranking *ranking, struct contender *contender)
+{
+	bool has = !ranking->query->phrases.len || ranking_quote(ranking, contender)->has_phrases;
+	ranking->phrase_misses += !has;
+	return has;
+}
+
+/* NULL if the match fails a filter, or lacks a phrase and would be one of the best. */
 static struct contender *admit(struct ranking *ranking, struct match *match)
 {
 	struct contender contender = {.match = match, .document = document_of(ranking, match)};
 	match->contender = &refused;
 	struct row *row = contender.document->owned ? query_passage(ranking, match) : NULL;
 	const char *content = ranking->search->content;
-	if (!row || (content && (strcmp(content, "code") == 0) != row_int(row, 4)))
+	if (!row || (content && (strcmp(content, "code") == 0) != row_int(row, 4)) ||
+ !may_hold_phrases(ranking->query, row))
 		return NULL;
 	contender.start = row_int(row, 1);
 	contender.size = row_int(row, 2);
 	contender.line = row_int(row, 3);
 	contender.shape = row_int(row, 5);
 	contender.length = row_int(row, 6);
-	if (ranking->query->phrases.len && !ranking_quote(ranking, &contender)->has_phrases) {
-		ranking->phrase_misses++;
+	if (ranking->choosing && !ranking_has_phrases(ranking, &contender))
 		return NULL;
-	}
 	match->contender = arena_alloc(ranking->arena, sizeof(contender));
 	*match->contender = contender;
 	return match->contender;
@@ -177,14 +191,10 @@ bool ranking_gave_up(const struct ranking *ranking)
 	return ranking->phrase_misses >= PHRASE_MISSES_MAX;
 }
 
-static bool may_have_phrases(struct ranking *ranking, const struct match *match)
+static bool lacks_phrase(struct ranking *ranking, const struct match *match)
 {
 	struct row *row = ranking->query->phrases.len ? query_passage(ranking, match) : NULL;
-	list_each (phrase, &ranking->query->phrases)
-		if (row &&
-		    !pairs_may_hold(row_text(row, 7), phrase->hashes.items, phrase->hashes.len))
-			return false;
-	return true;
+	return row && !may_hold_phrases(ranking->query, row);
 }
 
 /* By the first score. */
@@ -194,7 +204,8 @@ static struct contender *pop(struct ranking *ranking)
 	struct standing *top = matches->standings.items;
 	while (matches->standings.len && !ranking_gave_up(ranking) && !ranking->db->failed) {
 		struct match *match = &matches->list.items[top->match];
-		if (!match->contender && !may_have_phrases(ranking, match))
+		/* Finding a document costs more than the filter, unless it is known already. */
+		if (!match->document && lacks_phrase(ranking, match))
 			match->contender = &refused;
 		if (!match->contender && document_of(ranking, match)->ranked &&
 		    !ranking->search->timeline) {

@@ -23,8 +23,9 @@ struct contender {
 struct ranking *ranking_new(struct arena *arena, struct store *store, const struct search *search,
                             const struct query *query, struct matches *matches,
                             struct quoter *quoter);
-/* NULL after the last. It has the query's phrases, but may not have been read yet. */
+/* NULL after the last. It may not have been read yet, and so may turn out to lack a phrase. */
 struct contender *ranking_next(struct ranking *ranking);
+bool ranking_has_phrases(struct ranking *ranking, struct contender *contender);
 const struct quote *ranking_quote(struct ranking *ranking, struct contender *contender);
 /* Whether it stopped looking for a phrase. */
 bool ranking_gave_up(const struct ranking *ranking);

@@ -25,8 +25,20 @@ static struct sighting *find_slot(const struct shown *shown, uint64_t key)
 	return &shown->slots[at];
 }
 
-/* Whether another run of the command has shown this. Notes that this one has. */
-static bool seen_before(struct shown *shown, const struct contender *contender, uint64_t shape)
+static uint64_t key_of(const struct contender *contender, uint64_t shape)
+{
+	return hash_text(text_of(contender->document->hit.source), shape) ^ contender->match->terms;
+}
+
+/* Whether another run of the command has shown this. */
+static bool was_shown(const struct shown *shown, const struct contender *contender, uint64_t shape)
+{
+	const struct document *first =
+		shown->count ? find_slot(shown, key_of(contender, shape))->document : NULL;
+	return contender->document->is_output && first && first != contender->document;
+}
+
+static void note_shown(struct shown *shown, const struct contender *contender, uint64_t shape)
 {
 	if (shown->count * 2 >= shown->capacity) {
 		struct shown old = *shown;
@@ -36,22 +48,26 @@ static bool seen_before(struct shown *shown, const struct contender *contender, 
 			if (old.slots[i].document)
 				*find_slot(shown, old.slots[i].key) = old.slots[i];
 	}
-	uint64_t key = hash_text(text_of(contender->document->hit.source), shape) ^
-	               contender->match->terms;
+	uint64_t key = key_of(contender, shape);
 	struct sighting *slot = find_slot(shown, key);
 	if (!slot->document) {
 		*slot = (struct sighting){key, contender->document};
 		shown->count++;
 	}
-	return slot->document != contender->document;
 }
 
 /* The shape of the whole passage is asked first, since that takes no reading. */
-static bool is_repeat(struct ranking *ranking, struct shown *shown, struct contender *contender)
+static bool is_hit(struct ranking *ranking, struct shown *shown, struct contender *contender)
 {
-	return contender->document->is_output &&
-	       (seen_before(shown, contender, (uint64_t)contender->shape) ||
-	        seen_before(shown, contender, ranking_quote(ranking, contender)->shape));
+	if (was_shown(shown, contender, (uint64_t)contender->shape) ||
+	    !ranking_has_phrases(ranking, contender))
+		return false;
+	if (!contender->document->is_output)
+		return true;
+	uint64_t line = ranking_quote(ranking, contender)->shape;
+	note_shown(shown, contender, (uint64_t)contender->shape);
+	note_shown(shown, contender, line);
+	return !was_shown(shown, contender, line);
 }
 
 static const char *keep(struct arena *arena, const char *string)
@@ -83,7 +99,7 @@ static void find_hits(struct arena *arena, struct arena *scratch, struct store *
 	struct shown shown = {.arena = scratch};
 	int64_t skip = search->offset;
 	for (struct contender *contender; !hits->more && (contender = ranking_next(ranking));) {
-		if (is_repeat(ranking, &shown, contender) || skip-- > 0)
+		if (!is_hit(ranking, &shown, contender) || skip-- > 0)
 			continue;
 		hits->more = (int64_t)hits->list.len == search->limit;
 		if (!hits->more)
