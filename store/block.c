@@ -7,8 +7,6 @@
 #include <string.h>
 #include <zstd.h>
 
-/* Hooks pay for compression on every tool call, and higher levels gain little on small blocks. */
-#define LEVEL 1
 #define WRAPPER_SIZE 12
 
 /* zstd's working memory is costly to set up, so each thread keeps its own. */
@@ -48,7 +46,7 @@ static void put_header(char *header, const struct block *block)
 	bytes_put(header + 8, 4, block->packed.len);
 }
 
-void block_pack(struct buf *row, struct text text)
+void block_pack(struct buf *row, struct text text, enum block_effort effort)
 {
 	if (!contexts.packing)
 		contexts.packing = until_thread_end(ZSTD_createCCtx());
@@ -56,7 +54,7 @@ void block_pack(struct buf *row, struct text text)
 	char *header = buf_reserve(row, BLOCK_HEADER_SIZE + room);
 	struct block block = {.size = text.len, .newlines = text_count(text, '\n')};
 	block.packed.len = ZSTD_compressCCtx(contexts.packing, header + BLOCK_HEADER_SIZE, room,
-	                                     text.data, text.len, LEVEL);
+	                                     text.data, text.len, (int)effort);
 	if (ZSTD_isError(block.packed.len))
 		error_fatal("out of memory");
 	put_header(header, &block);

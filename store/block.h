@@ -23,8 +23,14 @@ struct block {
 	struct text packed; /* one zstd frame */
 };
 
+/* zstd's levels. The second takes about a fifth longer, and saves a twenty-fifth. */
+enum block_effort {
+	BLOCK_QUICK = 1, /* where a host or a command waits */
+	BLOCK_TIGHT = 3,
+};
+
 /* Compresses text onto a row of blocks. */
-void block_pack(struct buf *row, struct text text);
+void block_pack(struct buf *row, struct text text, enum block_effort effort);
 /* Adds a short text as it is, in a frame that any reader of zstd takes. */
 void block_wrap(struct buf *row, struct text text);
 /* The text of a block that block_wrap() made, or else an empty one. */

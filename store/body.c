@@ -36,6 +36,7 @@ struct body_writer {
 	void (*watch)(void *watcher, struct text piece);
 	void *watcher;
 	int attachment;
+	enum block_effort effort;
 	bool discards;
 	bool failed;
 	struct error failure;
@@ -52,7 +53,7 @@ static void add_block(struct body_writer *writer, struct text text)
 	if (body->size <= (int64_t)BLOCK_WRAPPED_MAX)
 		block_wrap(&writer->blocks, text);
 	else
-		block_pack(&writer->blocks, text);
+		block_pack(&writer->blocks, text, writer->effort);
 }
 
 static void free_writer(void *argument)
@@ -71,6 +72,7 @@ struct body_writer *body_begin(struct arena *arena, const struct project *projec
 	writer->redactor = redactor_new(arena);
 	writer->attachment = -1;
 	writer->ends_line = true;
+	writer->effort = BLOCK_QUICK;
 	arena_defer(arena, free_writer, writer);
 	return writer;
 }
@@ -80,6 +82,11 @@ void body_watch(struct body_writer *writer, void (*watch)(void *watcher, struct 
 {
 	writer->watch = watch;
 	writer->watcher = watcher;
+}
+
+void body_pack_tightly(struct body_writer *writer)
+{
+	writer->effort = BLOCK_TIGHT;
 }
 
 void body_discard(struct body_writer *writer)

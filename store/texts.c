@@ -55,7 +55,7 @@ static void add_row(struct db *db, struct text row, struct progress *done)
 	struct text rest = row;
 	struct block first;
 	if (block_next(&rest, &first) && rest.len == 0 && block_unwrap(&first).len) {
-		block_pack(&packed, block_unwrap(&first));
+		block_pack(&packed, block_unwrap(&first), BLOCK_QUICK);
 		row = buf_text(&packed);
 	}
 	add_blocks(db, &row, done);

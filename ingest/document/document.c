@@ -269,6 +269,7 @@ bool document_read(struct arena *arena, const struct project *project,
 {
 	struct arena scratch = {0};
 	struct body_writer *writer = body_begin(arena, project);
+	body_pack_tightly(writer);
 	struct reader reader = {.arena = &scratch, .unit = 1, .writer = writer};
 	reader.undecoded = reader.decoded = reader.piece = reader.held = reader.converted =
 		(struct buf){.arena = &scratch};
