@@ -1,3 +1,6 @@
+-- Events and items are known to be new, and say OR IGNORE all the same: for a statement with
+-- triggers that could fail half way, SQLite first copies each page that it changes.
+
 -- name: find_session
 SELECT id, captured FROM sessions WHERE name = ?1 AND host = ?2;
 
@@ -11,7 +14,7 @@ UPDATE sessions SET captured = 1 WHERE id = ?1;
 SELECT 1 FROM events WHERE ref = ?1;
 
 -- name: add_event
-INSERT INTO events (ref, session, time, kind, flags, exit_code, tool, subject, detail, output,
+INSERT OR IGNORE INTO events (ref, session, time, kind, flags, exit_code, tool, subject, detail, output,
 	error_key, offered, sent)
 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13);
 
@@ -25,7 +28,7 @@ SELECT 1 FROM items WHERE kind <> 0 AND source = ?1 AND path = ?2 AND time >= ?3
 DELETE FROM items WHERE kind <> 0 AND source = ?1 AND path = ?2;
 
 -- name: add_item
-INSERT INTO items (ref, session, worktree, time, used, kind, source, path, version, text)
+INSERT OR IGNORE INTO items (ref, session, worktree, time, used, kind, source, path, version, text)
 VALUES (?1, ?2, iif(?2 IS NULL, ?3, NULL), ?4, ?5, ?6, ?7, ?8, ?9, ?10);
 
 -- name: add_usage

@@ -171,10 +171,11 @@ CREATE TABLE tallies (
 ) WITHOUT ROWID;
 
 CREATE TRIGGER event_counted AFTER INSERT ON events BEGIN
-	INSERT INTO tallies VALUES (ifnull(new.session, 0), new.time / 3600000, new.kind, new.tool,
-		1, new.flags & 1, new.flags & 32 > 0, new.offered, new.sent)
-	ON CONFLICT DO UPDATE SET count = count + 1, failures = failures + excluded.failures,
-		folds = folds + excluded.folds, offered = offered + new.offered, sent = sent + new.sent;
+	INSERT OR IGNORE INTO tallies
+	VALUES (ifnull(new.session, 0), new.time / 3600000, new.kind, new.tool, 0, 0, 0, 0, 0);
+	UPDATE tallies SET count = count + 1, failures = failures + (new.flags & 1),
+		folds = folds + (new.flags & 32 > 0), offered = offered + new.offered, sent = sent + new.sent
+	WHERE (session, hour, kind, tool) = (ifnull(new.session, 0), new.time / 3600000, new.kind, new.tool);
 END;
 CREATE TRIGGER event_uncounted AFTER DELETE ON events BEGIN
 	UPDATE tallies SET count = count - 1, failures = failures - (old.flags & 1),
