@@ -66,6 +66,13 @@ def test_short_passwords_are_caught(world):
         "DB_PASSWORD={0}\npassword: {0}\nrun --password {0}\n".format("[redacted:password]"))
 
 
+def test_a_flag_far_from_its_command_is_caught_after_a_crowd_of_near_misses(world):
+    line = "mysql " + "--option " * 60 + "-p{}\n"
+    crowd = "ls -p -p -p -p -p -p -p\n"
+    assert read_back(world, crowd + line.format("hunter2")) == (
+        crowd + line.format("[redacted:password]"))
+
+
 def test_ordinary_text_is_left_alone(world):
     text = ORDINARY
     assert read_back(world, text) == ORDINARY

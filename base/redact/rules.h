@@ -1,5 +1,5 @@
 /*
- * The rules behind base/redact/redact.h. Only base/redact*.c include this.
+ * The rules behind base/redact/redact.h. Only this folder includes it.
  *
  * The scanner looks for three bytes of each rule's word, and asks the rule about
  * each place where they occur. A rule sees a window of fixed reach around that
@@ -16,6 +16,7 @@ enum {
 	REDACT_ANCHOR = 3,    /* the shortest words, such as "sk-" */
 	REDACT_BEHIND = 1024, /* from a flag back to its command */
 	REDACT_AHEAD = 16384, /* a JWT with a certificate chain in its header */
+	REDACT_NAME = 64,     /* of a name, on each side of its telling word */
 	REDACT_JUDGED = 200,  /* how much of a value decides whether it is a secret */
 };
 
@@ -30,6 +31,11 @@ struct secret {
 	const char *end;
 	const char *kind;
 };
+
+static inline struct text between(const char *start, const char *end)
+{
+	return (struct text){start, (size_t)(end - start)};
+}
 
 /* The byte at an offset from `at`, or 0 outside the window. */
 static inline int window_at(struct window w, const char *at, ptrdiff_t offset)
@@ -68,6 +74,8 @@ const char *window_skip_blanks(struct window w, const char *at);
 size_t window_quote(struct window w, const char *at);
 /* The length of the line break here, real or escaped, or 0. */
 size_t window_break(struct window w, const char *at);
+/* Passes the quote and bracket after a name, and then "=", ":", ":=" or "=>". NULL if none. */
+const char *window_skip_operator(struct window w, const char *at);
 
 /* Whether a list, written as "one two three", has the text, or has a part of it. */
 bool words_include(const char *words, struct text text);
@@ -86,11 +94,20 @@ size_t token_count(void);
 const char *token_prefix(size_t index);
 bool token_match(size_t index, struct window w, const char *at, struct secret *secret);
 
-/* names.c: secrets known by the name, header, flag or URL that holds them. */
+/* names.c: the words that tell of a secret after them, and the values of names that hold one. */
 
 size_t name_count(void);
 const char *name_anchor(size_t index);
 bool name_match(size_t index, struct window w, const char *anchor, struct secret *secret);
+
+/* headers.c and logins.c: the words that have a syntax of their own. Each starts after its word. */
+
+bool authorization_match(struct window w, const char *after, struct secret *secret);
+bool bearer_match(struct window w, const char *after, struct secret *secret);
+bool cookie_match(struct window w, const char *after, struct secret *secret);
+bool url_match(struct window w, const char *user, struct secret *secret);
+bool user_flag_match(struct window w, const char *after, struct secret *secret);
+bool password_flag_match(struct window w, const char *after, struct secret *secret);
 
 /* values.c: where a value ends, and whether it is a secret or code. */
 

@@ -94,7 +94,8 @@ const char *window_skip_plain(struct window w, const char *at, size_t limit)
 		lanes bytes = lanes_at(at);
 		if (any_lane(~(in_range(bytes, '-', ':') | in_range(bytes, '=', '[') |
 		               in_range(bytes, 'a', '|') | in_range(bytes, '$', '%') |
-		               (lanes)((bytes == '_') | (bytes == '(') | (bytes > '}')))))
+		               in_range(bytes, '*', '+') | in_range(bytes, '^', '_') |
+		               (lanes)((bytes == '!') | (bytes == '(') | (bytes > '}')))))
 			break;
 	}
 	return at;
@@ -143,6 +144,16 @@ size_t window_break(struct window w, const char *at)
 	return byte_in(window_at(w, at, count), count ? "nr" : "\n\r") ? (size_t)count + 1 : 0;
 }
 
+const char *window_skip_operator(struct window w, const char *at)
+{
+	at += window_quote(w, at);
+	at = window_skip_blanks(w, at + (window_at(w, at, 0) == ']'));
+	if (window_has(w, at, ":=") || window_has(w, at, "=>") || window_has(w, at, "?="))
+		return at + 2;
+	int c = window_at(w, at, 0);
+	return byte_in(c, "=:") && window_at(w, at, 1) != c ? at + 1 : NULL;
+}
+
 bool words_include(const char *words, struct text text)
 {
 	char room[LONGEST_WORD];
@@ -171,16 +182,19 @@ static bool occurs(struct text subject, struct text word)
 
 bool words_occur_in(const char *words, struct text text)
 {
-	char room[REDACT_JUDGED + LANES + LONGEST_WORD] = {0};
+	char room[REDACT_JUDGED + LANES + LONGEST_WORD];
 	struct text subject = {room, MIN(text.len, (size_t)REDACT_JUDGED)};
 	memcpy(room, text.data, subject.len);
+	memset(room + subject.len, 0, LANES + LONGEST_WORD);
 	for (char *at = room; at < room + subject.len; at += LANES) {
 		lanes bytes = lanes_at(at);
 		bytes |= in_range(bytes, 'A', 'Z') & 0x20;
 		memcpy(at, &bytes, LANES);
 	}
 	while (*words) {
-		struct text word = {words, strcspn(words, " ")};
+		struct text word = {words, 1};
+		while (words[word.len] && words[word.len] != ' ')
+			word.len++;
 		if (word.len <= subject.len && occurs(subject, word))
 			return true;
 		words += word.len + (words[word.len] == ' ');

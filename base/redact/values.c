@@ -29,43 +29,43 @@ static const char placeholder_parts[] =
 
 static const char secret_words[] = "pass pwd secret token key auth cred";
 
-static bool is_reference(struct text value)
+/* $TOKEN, $1 and $env:X, but not $2b$10$ or $3cr3t */
+static bool is_variable(struct text value)
 {
 	struct window w = {value.data, value.data + value.len};
-	const char *name_end = window_skip_word(w, value.data + 1, "_", value.len);
-	struct census name = census_of((struct text){value.data, (size_t)(name_end - value.data)});
-	switch (value.data[0]) {
-	case '$': /* $TOKEN, $1 and $env:X, but not $2b$10$ or $3cr3t */
-		return name.changes < 2 ? window_at(w, name_end, 0) != '$' : !name.digits;
-	case '%':
-		return value.len <= 4 || w.end[-1] == '%';
-	case '<':
-	case '{':
-	case '[':
-	case '(':
-		return byte_in(w.end[-1], ">}])") || !census_of(value).digits;
-	default:
-		return false;
-	}
+	const char *end = window_skip_word(w, value.data + 1, "_", value.len);
+	struct census name = census_of(between(value.data, end));
+	return name.changes < 2 ? window_at(w, end, 0) != '$' : !name.digits;
+}
+
+static bool is_reference(struct text value)
+{
+	char last = value.data[value.len - 1];
+	if (value.data[0] == '$')
+		return is_variable(value);
+	if (value.data[0] == '%')
+		return value.len <= 4 || last == '%';
+	return byte_in(value.data[0], "<{[(") &&
+	       (byte_in(last, ">}])") || !census_of(value).digits);
 }
 
 bool value_is_placeholder(struct text value)
 {
 	if (value.len == 0 || is_reference(value))
 		return true;
-	bool one_byte = text_count(value, value.data[0]) == value.len;
+	bool one_byte = memcmp(value.data, value.data + 1, value.len - 1) == 0;
 	return one_byte || words_include(keywords, value) ||
 	       words_occur_in(placeholder_parts, value);
 }
 
-static bool is_location(struct text value)
+static bool is_location(struct text value, struct census census)
 {
 	static const char starts[][8] = {
 		"./", "../", "~/", "http:", "https:", "file:", "op://", "arn:"};
 	for (size_t i = 0; i < COUNT(starts); i++)
-		if (text_starts_with(value, starts[i]))
+		if (value.data[0] == starts[i][0] && text_starts_with(value, starts[i]))
 			return true;
-	return value.data[0] == '/' && !census_is_random(census_of(value));
+	return value.data[0] == '/' && !census_is_random(census);
 }
 
 /* Whether the value has only letters, digits and these. */
@@ -114,33 +114,32 @@ static bool suits(struct text value, struct census census, enum strength strengt
 }
 
 /* All of the judgement but value_is_placeholder(), which costs most and so comes last. */
-static bool could_be_secret(struct text value, enum strength strength, enum setting setting)
+static bool could_be_secret(struct text value, struct census census, enum strength strength,
+                            enum setting setting)
 {
 	if (value.len < (strength == STRENGTH_PASSWORD ? SHORTEST_PASSWORD : SHORTEST_KEY))
 		return false;
-	struct census census = census_of(value);
 	return census.others < value.len && suits(value, census, strength, setting) &&
-	       !is_location(value) && !is_name(value, census, setting);
+	       !is_location(value, census) && !is_name(value, census, setting);
 }
 
-static bool is_expression(struct text value)
+static bool is_expression(struct text value, struct census census)
 {
-	if (byte_in(value.data[0], "&*!~-+@:.=>|?/\\") && !census_is_random(census_of(value)))
+	if (byte_in(value.data[0], "&*!~-+@:.=>|?/\\") && !census_is_random(census))
 		return true;
 	return words_occur_in("( [ < -> :: ?.", value) &&
 	       !(value.len >= SHORTEST_RANDOM && is_made_of(value, "+/=_-"));
 }
 
 /* Whether an unquoted value is text, and not a variable, a type or the next word of a sentence. */
-static bool is_text(struct window w, struct text value, enum setting setting)
+static bool is_text(struct window w, struct text value, struct census census, enum setting setting)
 {
 	if (text_starts_with(value, "0x") && value.len < SHORTEST_RANDOM)
 		return false;
 	if (setting >= SETTING_LITERAL)
-		return !text_contains(value, "(") || census_of(value).digits;
-	if (is_expression(value))
+		return !text_contains(value, "(") || census.digits;
+	if (is_expression(value, census))
 		return false;
-	struct census census = census_of(value);
 	if (census.digits && census_is_random(census) && !text_contains(value, "."))
 		return true;
 	const char *next = window_skip_blanks(w, value.data + value.len);
@@ -211,7 +210,8 @@ static bool quoted_match(struct window w, struct text quote, enum strength stren
 	if (end < w.end && !window_quote(w, end) && text_contains(value, " "))
 		return false;
 	/* A private key has its own rule, which keeps the armour. */
-	if (text_starts_with(value, "-----") || !could_be_secret(value, strength, setting) ||
+	if (text_starts_with(value, "-----") ||
+	    !could_be_secret(value, census_of(value), strength, setting) ||
 	    value_is_placeholder(value))
 		return false;
 	if (secret)
@@ -230,9 +230,11 @@ bool value_match(struct window w, const char *at, enum strength strength, enum s
 		return quoted_match(w, quote, strength, setting, secret);
 
 	struct text value = {at, (size_t)(bare_end(w, at, setting, REDACT_JUDGED) - at)};
-	if (value.len < SHORTEST_PASSWORD || text_starts_with(value, "--") ||
-	    !could_be_secret(value, strength, setting) || !is_text(w, value, setting) ||
-	    value_is_placeholder(value))
+	if (value.len < SHORTEST_PASSWORD || text_starts_with(value, "--"))
+		return false;
+	struct census census = census_of(value);
+	if (!could_be_secret(value, census, strength, setting) ||
+	    !is_text(w, value, census, setting) || value_is_placeholder(value))
 		return false;
 	if (secret)
 		*secret = (struct secret){at, bare_end(w, at, setting, REDACT_AHEAD), secret->kind};
