@@ -49,6 +49,8 @@ static bool plan_own_file(const struct plan *plan, struct step *step, struct err
 		step->after = foreign ? step->before : (struct contents){0};
 		return true;
 	}
+	if (!text_contains(step->file->content, ACTIVATION_MARK))
+		return error_set(err, "it would lack ACTIVATION_MARK, and never be removed");
 	step->after = (struct contents){true, step->file->content};
 	return !foreign || error_set(err, "another program wrote it: move it away first");
 }

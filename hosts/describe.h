@@ -53,7 +53,10 @@ void activation_rival(struct activation *activation, const char *path);
 void activation_own_file(struct activation *activation, const char *path, struct text content);
 /* Adds ACTIVATION_MARK to the object as its "description". */
 void activation_own_json(struct activation *activation, const char *path, cJSON *object);
-/* One entry for each place, such as "mcpServers/context-mode": see settings_merge.h. */
+/*
+ * One entry for each place, such as "mcpServers/context-mode": see settings_merge.h. A command is
+ * known for ours after our programs have moved only if it stands in an object.
+ */
 void activation_entry(struct activation *activation, const char *path, const char *place,
                       const cJSON *value);
 /* Whole TOML tables for the end of the user's file: see settings_block.h. */

@@ -3,12 +3,14 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/platform.h"
 #include "ingest/event.h"
 #include "store/journal.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Past two of the redactor's batches, and many of a digest's or a body's. */
 #define STRETCHED_MAX ((size_t)300000)
@@ -55,7 +57,8 @@ static void make_home(void)
 	error_on_fatal(on_fatal);
 
 	const char *path = arena_string(&lasting, text_of(getenv("PATH"))); /* for the symbolizer */
-	clearenv();
+	static char *no_variables[] = {NULL};
+	environ = no_variables;
 	setenv("PATH", path, true);
 	setenv("HOME", home, true);
 	setenv("TMPDIR", home, true);
