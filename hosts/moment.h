@@ -49,9 +49,9 @@ struct moment {
 	const char *cwd;     /* the first that a session has names its project; NULL for our own */
 	/* The same only when one event is delivered twice. Empty if the host cannot say. */
 	struct text call;
-	bool by_subagent;
-	bool mute;        /* the host takes no context in answer to it */
 	const char *mode; /* the host's permission mode, "plan" for its plan mode; or NULL */
+	bool by_subagent;
+	bool mute; /* the host takes no context in answer to it */
 	enum start_cause cause;
 	/* For a host with no event for compactions: a sign of the latest, different for each. */
 	struct text compaction;
