@@ -97,16 +97,12 @@ static void judge_filter(struct walk *walk, const struct shell_command *command)
 	bool wants_pattern = true;
 	for (size_t i = command->program_at + 1; i < command->words.len; i++) {
 		struct shell_word word = command->words.items[i];
-		if (text_is(word.text, "-e"))
-			wants_pattern = true;
-		else if (text_is(word.text, "-f") || holds_pattern(word.text))
-			wants_pattern = false;
-		else if (text_starts_with(word.text, "-"))
-			i += text_is_among(word.text, filter_values);
-		else if (wants_pattern)
-			wants_pattern = false;
-		else
+		bool is_option = text_starts_with(word.text, "-");
+		if (!is_option && !wants_pattern)
 			judge_operand(walk, word);
+		if (!is_option || text_is(word.text, "-f") || holds_pattern(word.text))
+			wants_pattern = text_is(word.text, "-e");
+		i += text_is_among(word.text, filter_values);
 	}
 }
 

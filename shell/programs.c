@@ -130,8 +130,8 @@ static bool names_a_build(struct text name)
 {
 	for (size_t i = 0; i < COUNT(script_words); i++) {
 		size_t at = text_find(name, text_of(script_words[i]));
-		if (at != TEXT_NOT_FOUND && (at == 0 || !ascii_is_alpha(name.data[at - 1]) ||
-		                             text_starts_with(name, "run")))
+		if (at < name.len && (at == 0 || !ascii_is_alpha(name.data[at - 1]) ||
+		                      text_starts_with(name, "run")))
 			return true;
 	}
 	return false;
