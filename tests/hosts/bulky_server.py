@@ -1,8 +1,8 @@
-"""An MCP server whose one tool, `dump`, gives more than any host passes on whole."""
+"""An MCP server whose one tool, `dump`, gives as many rows as its argument says."""
 import json
 import sys
 
-TEXT = "".join(f"row {number} of the ledger is in order\n" for number in range(5000))
+TEXT = "".join(f"row {number}\n" for number in range(int(sys.argv[1])))
 TOOL = {"name": "dump", "description": "Dumps the ledger", "annotations": {"readOnlyHint": True},
         "inputSchema": {"type": "object", "properties": {}}}
 RESULTS = {"initialize": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}},

@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("rig")
+pytest.register_assert_rewrite("rig", "scenes")
 
 
 @pytest.fixture
@@ -8,3 +8,12 @@ def rig(request, tmp_path):
     """A machine with the host that the test's file names in HOST. We are not yet installed."""
     from rig import Rig
     return Rig(request.module.HOST, tmp_path)
+
+
+@pytest.fixture
+def ready(rig):
+    """The same once we are. No hook may log a fault."""
+    rig.install()
+    yield rig
+    errors = rig.home / ".context-mode/hook-errors.log"
+    assert not errors.exists(), errors.read_text()

@@ -2,7 +2,7 @@
 
 The host is a private copy from npm. It gets a scratch HOME, an environment made from nothing,
 and a network namespace that holds only loopback and the model. To add a host, add a file
-test_<host>.py that defines HOST.
+test_<host>.py that defines HOST, and a class of tests that inherits from scenes.Scenes.
 """
 import json
 import os
@@ -12,6 +12,7 @@ import subprocess
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Callable
 
 import mock_model
 import packages
@@ -19,6 +20,12 @@ import packages
 PORT = 8400  # always free, in a namespace of its own
 MODEL_URL = f"http://127.0.0.1:{PORT}"
 PATIENCE = 120  # seconds for one run
+DONE = mock_model.Say("Done.")
+
+# Every project has this as build.sh. The error is in its output alone, so that nothing else can
+# supply it. On a busy machine Qwen Code loses the output of a command that exits at once.
+ERROR = "unknown type quokka_t"
+BUILD_SCRIPT = f"echo 'parser.c:12: error: {ERROR}' >&2\nsleep 1\nexit 2\n"
 
 
 @dataclass
@@ -27,7 +34,10 @@ class Host:
     package: str
     version: str
     program: str
+    shell: Callable  # makes the Call that runs a command
+    ours: Callable  # makes the Call of one of our tools, from its name and arguments
     args: list = field(default_factory=list)  # before those of every run
+    ask: list = field(default_factory=list)  # before a prompt
     env: dict = field(default_factory=dict)
     files: dict = field(default_factory=dict)  # below HOME: text, or a value to write as JSON
 
@@ -63,6 +73,7 @@ class Rig:
         self.project.mkdir(parents=True)
         (folder / "tmp").mkdir()
         subprocess.run(["git", "init", "-q"], cwd=self.project, env=self.env, check=True)
+        self.write("project/build.sh", BUILD_SCRIPT)
         for path, content in self.host.files.items():
             self.write(path, content)
 
@@ -76,6 +87,9 @@ class Rig:
         """Runs `context-mode` in the project, and gives its output."""
         return subprocess.check_output([self.bin / "context-mode", *args], cwd=self.project,
                                        env=self.env, stdin=subprocess.DEVNULL, text=True)
+
+    def install(self):
+        self.cli("install", self.host.name)
 
     def log(self, *args):
         return [json.loads(line) for line in self.cli("log", "--json", *args).splitlines()]
@@ -110,3 +124,7 @@ class Rig:
             raise self.model.failure
         assert (process.returncode, self.model.steps) == (status, []), log.read_text()
         return Run(log.read_text(), self.model.requests[seen:])
+
+    def prompt(self, text, *steps, flags=()):
+        """One turn, which ends in DONE."""
+        return self.run(*flags, *self.host.ask, text, steps=[*steps, DONE])
