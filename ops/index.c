@@ -160,9 +160,20 @@ static bool run(struct call *call, struct error *err)
 
 const struct op op_index = {params, run, .slow = true, .repeatable = true};
 
+static void report_input(void *ticker, int64_t size)
+{
+	struct call *call = ticker;
+	struct arena arena = {0};
+	call->progress(call, size, 0, arena_printf(&arena, "%s read", units_size(&arena, size)));
+	arena_free(&arena);
+}
+
 static bool run_on_input(struct call *call, struct error *err)
 {
-	struct document input = {.fd = STDIN_FILENO, .cancel = call->cancel};
+	struct document input = {.fd = STDIN_FILENO,
+	                         .cancel = call->cancel,
+	                         .tick = call->progress ? report_input : NULL,
+	                         .ticker = call};
 	struct body body;
 	bool unfit;
 	return index_is_enabled(call, err) &&

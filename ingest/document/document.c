@@ -229,7 +229,11 @@ static bool read_piece(struct reader *reader, int fd, struct error *err)
 
 static bool read_rest(struct reader *reader, const struct document *document, struct error *err)
 {
+	int64_t size = 0;
 	while (reader->piece.len == PIECE_SIZE && reader->held.len <= HTML_MAX) {
+		size += PIECE_SIZE;
+		if (document->tick)
+			document->tick(document->ticker, size);
 		if (file_is_readable(document->cancel))
 			return error_set(err, "cancelled");
 		if (!read_piece(reader, document->fd, err))

@@ -15,6 +15,9 @@ struct document {
 	const char *name; /* of a file, or NULL */
 	struct text type; /* the Content-Type of a page */
 	int cancel;       /* a descriptor that becomes readable to stop the reading, or -1 */
+	/* Called now and then with the bytes read from `fd` so far. May be NULL. */
+	void (*tick)(void *ticker, int64_t size);
+	void *ticker;
 };
 
 /*
