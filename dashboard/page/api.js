@@ -71,3 +71,17 @@ export async function call(name, project = "", args = {}) {
 	const lines = output.split("\n").filter(Boolean);
 	return { records: lines.map((line) => JSON.parse(line)), warning };
 }
+
+takeToken();
+/**
+ * Every view needs the overview, so the server starts on it while the rest of the page loads.
+ * @type {ReturnType<typeof call<"overview">> | undefined}
+ */
+let early = call("overview");
+early.catch(() => {}); // whoever takes it shows the error
+
+export async function takeOverview() {
+	const pending = early ?? call("overview");
+	early = undefined;
+	return (await pending).records[0];
+}

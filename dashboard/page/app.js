@@ -1,5 +1,5 @@
 // The frame: the address chooses a view, and the sidebar lists the projects.
-import { call, takeToken } from "./api.js";
+import { takeOverview, takeToken } from "./api.js";
 import { el, fill, find, load } from "./dom.js";
 import { machine, nameOf, short } from "./format.js";
 import { overviewView, stateBadge } from "./overview.js";
@@ -13,7 +13,7 @@ function markPlace() {
 }
 
 async function survey() {
-	const [overview] = (await call("overview")).records;
+	const overview = await takeOverview();
 	machine.home = overview.home ?? "";
 	machine.bytesPerToken = overview.bytes_per_token;
 	const links = overview.projects.map((project) => {
