@@ -2,6 +2,7 @@
 #include "hooks/hook.h"
 
 #include "base/file.h"
+#include "hooks/compaction.h"
 #include "hooks/guidance.txt.h"
 #include "hooks/recall.h"
 #include "report/brief.h"
@@ -71,7 +72,10 @@ static bool add_previous(struct hook *hook, struct buf *context, struct error *e
 static bool add_brief(struct hook *hook, struct buf *context, struct error *err)
 {
 	const struct session *session = &hook->session;
-	struct store *store = store_open(&session->project, STORE_USE, err);
+	/* A look waits briefly for others, but neither creates nor repairs the database. */
+	struct store *store = store_open(&session->project, STORE_LOOK, err);
+	if (!store && err->kind != ERROR_BUSY)
+		store = store_open(&session->project, STORE_USE, err);
 	if (!store)
 		return false;
 	store->db.patience = PATIENCE;
@@ -119,13 +123,12 @@ static bool brief(struct hook *hook, struct error *err)
 		return false;
 	bool own = moment->kind == MOMENT_START && !moment->by_subagent;
 	bool compacted = own && moment->cause == START_COMPACT;
-	if (compacted && !recall_claim_brief(hook))
+	if (compacted && !compaction_claim_brief(hook))
 		return true;
 
-	if (!recall_notice_compaction(hook, err))
+	if (!compaction_notice(hook, err))
 		hook_log_fault(err->message);
-	return answer_with_context(hook, own, err) &&
-	       (!compacted || hook_log_compaction(hook, err));
+	return answer_with_context(hook, own, err) && (!compacted || compaction_log(hook, err));
 }
 
 static int give_late_brief(char **operands)
@@ -168,7 +171,7 @@ int main(int argc, char **argv)
 {
 	if (argc == 2 + RECALL_OPERANDS && text_is(text_of(argv[1]), RECALL_OPTION))
 		return look_up(argv + 2);
-	if (argc == 2 + RECALL_LATE_OPERANDS && text_is(text_of(argv[1]), RECALL_LATE_OPTION))
+	if (argc == 2 + LATE_BRIEF_OPERANDS && text_is(text_of(argv[1]), LATE_BRIEF_OPTION))
 		return give_late_brief(argv + 2);
 	return argc ? hook_main("ctx-brief", argv, brief) : 0;
 }

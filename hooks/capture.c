@@ -1,7 +1,7 @@
 /* ctx-capture: runs after anything happened. */
 #include "hooks/hook.h"
 
-#include "hooks/recall.h"
+#include "hooks/compaction.h"
 #include "hooks/result.h"
 #include "ingest/event.h"
 #include "retention/schedule.h"
@@ -20,7 +20,7 @@ static bool end_session(struct hook *hook, struct error *err)
 static bool capture_compaction(struct hook *hook, struct error *err)
 {
 	const struct project *project = &hook->session.project;
-	if (!hook_log_compaction(hook, err))
+	if (!compaction_log(hook, err))
 		return false;
 	if (hook->moment.kind == MOMENT_COMPACTING)
 		journal_drain_later(
@@ -43,7 +43,7 @@ static bool capture(struct hook *hook, struct error *err)
 		return end_session(hook, err);
 	if (!hook->settings.enabled)
 		return true;
-	if (!recall_notice_compaction(hook, err))
+	if (!compaction_go_on(hook, err) || !compaction_notice(hook, err))
 		hook_log_fault(err->message);
 	if (moment->kind == MOMENT_COMPACTING || moment->kind == MOMENT_COMPACTED)
 		return capture_compaction(hook, err);
@@ -52,7 +52,7 @@ static bool capture(struct hook *hook, struct error *err)
 		hook->moment = *moment->next;
 		ok = result_capture(hook, err);
 	}
-	return ok && recall_late_brief(hook, err);
+	return ok && compaction_late_brief(hook, err);
 }
 
 int main(int argc, char **argv)

@@ -84,6 +84,15 @@ static struct text reply_of(const struct hook *hook)
 	return buf_text(&text);
 }
 
+void hook_add_context(struct hook *hook, struct text text)
+{
+	struct buf context = {.arena = hook->arena};
+	buf_add(&context, hook->answer.context);
+	buf_end_line(&context);
+	buf_add(&context, text);
+	hook->answer.context = text_trim(buf_text(&context));
+}
+
 void hook_promise(const struct hook *hook)
 {
 	promised_reply = reply_of(hook);

@@ -25,6 +25,8 @@ struct hook {
 
 int hook_main(const char *program, char **argv,
               bool (*handle)(struct hook *hook, struct error *err));
+/* Adds to what the model is told, on a line of its own. */
+void hook_add_context(struct hook *hook, struct text text);
 /* Has the answer so far given even if the hook crashes or runs out of time. */
 void hook_promise(const struct hook *hook);
 /* For a fault after which the hook goes on. */
@@ -35,7 +37,5 @@ void hook_log_fault(const char *message);
  * is from now on known to be live.
  */
 bool hook_join(struct hook *hook, struct error *err);
-/* Logs a compaction once, whichever of the host's signs of it come, and in whatever order. */
-bool hook_log_compaction(struct hook *hook, struct error *err);
 /* Notes that the model was sent this much of ours. */
 bool hook_note_usage(struct hook *hook, const char *what, size_t sent, struct error *err);

@@ -6,16 +6,8 @@
 #include "store/ref.h"
 #include "store/root.h"
 
-/* In a session's state, from a compaction's first sign until the session goes on. */
-#define COMPACTION "compaction"
 /* Of the ids by which the server tells who calls it: more than an agent calls at once. */
 #define CALLS_KEPT 16
-
-static bool goes_on(const struct moment *moment)
-{
-	return moment->kind == MOMENT_PROMPT || moment->kind == MOMENT_REPLY ||
-	       (moment->kind == MOMENT_AFTER_TOOL && !moment->by_subagent);
-}
 
 bool hook_join(struct hook *hook, struct error *err)
 {
@@ -39,42 +31,21 @@ bool hook_join(struct hook *hook, struct error *err)
 	bool our_call = moment->kind == MOMENT_BEFORE_TOOL && moment->tool == TOOL_OURS;
 	bool claims =
 		!known || our_call || moment->kind == MOMENT_START || moment->kind == MOMENT_PROMPT;
-	bool compacted = goes_on(moment) && json_get(session->state, COMPACTION);
-	if ((!hook->settings.enabled && !our_call) || moment->kind == MOMENT_END ||
-	    (!claims && !compacted))
+	if ((!hook->settings.enabled && !our_call) || moment->kind == MOMENT_END || !claims)
 		return true;
 
 	/* The event matters more than the state, so it is captured even if this fails. */
 	struct error failure;
 	bool ok = session_lock(session, &failure);
-	if (ok && claims)
+	if (ok)
 		session_claim(session);
 	if (ok && our_call && moment->call.len)
 		session_remember(session, "calls", moment->call, CALLS_KEPT);
 	if (ok && moment->mode)
 		json_add_string(session->state, "mode", moment->mode);
-	if (ok && compacted)
-		cJSON_DeleteItemFromObjectCaseSensitive(session->state, COMPACTION);
 	if (!ok || !session_unlock(session, &failure))
 		hook_log_fault(failure.message);
 	return true;
-}
-
-bool hook_log_compaction(struct hook *hook, struct error *err)
-{
-	struct session *session = &hook->session;
-	if (!session_lock(session, err))
-		return false;
-	bool logged = session_recalls(session, COMPACTION, hook->moment.call);
-	session_remember(session, COMPACTION, hook->moment.call, 1);
-	if (!session_unlock(session, err))
-		return false;
-	if (logged)
-		return true;
-	struct record record = event_begin(&session->project, session);
-	struct moment compaction = {.kind = MOMENT_COMPACTING, .exit_code = EXIT_UNKNOWN};
-	return event_fill(hook->arena, &session->project, &compaction, &record, NULL, err) &&
-	       journal_append(&session->project, &record, err);
 }
 
 bool hook_note_usage(struct hook *hook, const char *what, size_t sent, struct error *err)

@@ -67,5 +67,5 @@ bool result_capture(struct hook *hook, struct error *err)
 	return (!missed || recall_guidance(hook, err)) &&
 	       (folded.len == 0 ||
 	        fold_note(session, kind, record.item.ref, record.item.body.size, err)) &&
-	       recall_go_on(hook, err) && recall_error(hook, &record.event, err);
+	       recall_error(hook, &record.event, err);
 }
