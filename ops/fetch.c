@@ -9,6 +9,7 @@
 #include "ingest/document/document.h"
 #include "ops/index.h"
 #include "ops/index.sql.h"
+#include "ops/index_print.h"
 #include "store/insert.h"
 #include "store/texts.h"
 

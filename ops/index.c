@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "ingest/document/document.h"
 #include "ingest/event.h"
+#include "ops/index_print.h"
 #include "store/index/index.h"
 #include "store/journal.h"
 #include "store/ref.h"
@@ -58,39 +59,6 @@ struct record index_new_item(struct call *call, enum item_kind kind, struct text
 		.path = record_source(call->arena, text_of(path)),
 	};
 	return record;
-}
-
-void index_print(struct call *call, const struct item *item, enum index_outcome outcome)
-{
-	static const char *const outcomes[] = {"indexed", "unchanged", "cached"};
-	static const char *const openings[] = {"Indexed", "Unchanged:", "Cached:"};
-	struct arena *arena = call->arena;
-	struct ref_name ref = ref_name(item->ref);
-	if (call->printer->style == PRINT_JSON) {
-		cJSON *record = json_new_object(arena);
-		json_add_string(record, "status", outcomes[outcome]);
-		json_add_string(record, "ref", ref.text);
-		json_add_text(record, "source", item->source);
-		json_add_text(record, "path", item->path);
-		json_add_int(record, "lines", item->body.lines);
-		json_add_int(record, "bytes", item->body.size);
-		json_add_int(record, "cut", item->body.cut);
-		printer_record(call->printer, record);
-		return;
-	}
-	struct printer *printer = call->printer;
-	printer_printf(printer, COLOUR_NONE, "%s %.*s", openings[outcome],
-	               TEXT_ARGS(printer_one_line(arena, item->source, 200)));
-	if (item->path.len && !text_equals(item->path, item->source))
-		printer_printf(printer, COLOUR_NONE, " from %.*s",
-		               TEXT_ARGS(printer_one_line(arena, item->path, 200)));
-	printer_printf(printer, COLOUR_NONE, " (%s, %s",
-	               units_count(arena, item->body.lines, "line"),
-	               units_size(arena, item->body.size));
-	if (item->body.cut)
-		printer_printf(printer, COLOUR_NONE, "; %s from its middle is not kept",
-		               units_size(arena, item->body.cut));
-	printer_printf(printer, COLOUR_NONE, "), ref %s\n", ref.text);
 }
 
 struct settling {

@@ -13,14 +13,6 @@ bool index_load_rules(struct call *call, const struct rules **rules, struct erro
 struct record index_new_item(struct call *call, enum item_kind kind, struct text source,
                              const char *path);
 
-enum index_outcome {
-	INDEX_STORED,
-	INDEX_UNCHANGED,
-	INDEX_CACHED,
-};
-
-/* Prints one item's line, or its JSON object. */
-void index_print(struct call *call, const struct item *item, enum index_outcome outcome);
 /*
  * Brings the search index up to date, with progress that goes on from `done`. The items are safe
  * already, so a failure is a warning, and a cancel leaves the rest to the next search.

@@ -1,19 +1,17 @@
-/* Indexing a file or folder: compares what a walk finds with what is stored, and stores the rest.
- */
+/* Indexing a file or folder: stores what a walk finds, unless it is stored already. */
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "base/units.h"
 #include "ingest/document/group.h"
 #include "ingest/walk/walk.h"
 #include "ops/index.h"
 #include "ops/index.sql.h"
+#include "ops/index_print.h"
 #include "store/insert.h"
 #include "store/journal.h"
 #include "store/ref.h"
 #include "store/texts.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,8 +23,6 @@
  * turn. */
 #define BATCH_FILES 1000
 #define BATCH_BYTES ((size_t)4 << 20)
-/* How many of a folder's files a reply names. */
-#define LISTED_MAX 5
 /* For progress: a byte is read and stored this many times as fast as it is indexed. */
 #define READING_SPEED 4
 
@@ -40,12 +36,6 @@ struct known_file {
 
 typedef LIST(struct known_file) known_list;
 
-struct entry {
-	struct item item;
-	int64_t replaces; /* a ref, or 0 */
-	enum index_outcome outcome;
-};
-
 struct indexer {
 	struct call *call;
 	struct store *store;
@@ -53,7 +43,7 @@ struct indexer {
 	struct record model; /* what all its items have in common */
 	struct arena known_arena;
 	known_list known;
-	LIST(struct entry) entries;
+	index_entries entries;
 	size_t stored; /* the entries after these are the batch */
 	int64_t read;  /* bytes */
 	struct arena batch;
@@ -128,7 +118,7 @@ static bool store_batch(struct indexer *indexer, struct error *err)
 	record.time = clock_now();
 	db_begin(&store->db, DB_WRITE);
 	for (; indexer->stored < indexer->entries.len; indexer->stored++) {
-		struct entry *entry = &indexer->entries.items[indexer->stored];
+		struct index_entry *entry = &indexer->entries.items[indexer->stored];
 		record.item = entry->item;
 		if (entry->replaces)
 			db_run(&store->db, SQL_REMOVE_ITEM, DB_ARGS(db_int(entry->replaces)));
@@ -153,7 +143,7 @@ static bool skip_file(struct indexer *indexer, const struct group_file *file, st
 	return true;
 }
 
-static bool add_entry(struct indexer *indexer, struct entry entry, struct error *err)
+static bool add_entry(struct indexer *indexer, struct index_entry entry, struct error *err)
 {
 	struct body *body = &entry.item.body;
 	body->blocks = arena_text(&indexer->batch, body->blocks);
@@ -214,8 +204,8 @@ static bool take_file(struct indexer *indexer, const struct group_file *file, st
 		return skip_file(indexer, file, err);
 	const struct known_file *known = find_known(indexer, file->name);
 	bool same = known && text_equals(hash_bytes(&file->old.hash), hash_bytes(&file->body.hash));
-	struct entry entry = {indexer->model.item, known ? known->ref : 0,
-	                      same ? INDEX_UNCHANGED : INDEX_STORED};
+	struct index_entry entry = {indexer->model.item, known ? known->ref : 0,
+	                            same ? INDEX_UNCHANGED : INDEX_STORED};
 	entry.item.ref = same ? known->ref : ref_new();
 	entry.item.path = file->name;
 	entry.item.version = file->found->version;
@@ -293,83 +283,6 @@ static bool remove_stale(struct indexer *indexer, struct error *err)
 	return insert_commit(indexer->store, err);
 }
 
-static void print_skip(struct call *call, const struct walk_skip *skip)
-{
-	struct printer *printer = call->printer;
-	if (printer->style == PRINT_JSON) {
-		cJSON *record = json_new_object(call->arena);
-		json_add_string(record, "status", "skipped");
-		json_add_string(record, "reason", skip->reason);
-		json_add_int(record, "count", skip->count);
-		cJSON *examples = json_add_array(record, "examples");
-		list_each (example, &skip->examples)
-			json_add_string(examples, NULL, *example);
-		printer_record(printer, record);
-		return;
-	}
-	printer_printf(printer, COLOUR_FAINT, "Skipped %" PRId64 ", %s", skip->count, skip->reason);
-	list_each (example, &skip->examples)
-		printer_printf(printer, COLOUR_FAINT, "%s %.*s",
-		               example == skip->examples.items ? ":" : ",",
-		               TEXT_ARGS(printer_one_line(call->arena, text_of(*example), 60)));
-	printer_printf(printer, COLOUR_FAINT, "%s\n",
-	               skip->count > (int64_t)skip->examples.len ? ", …" : "");
-}
-
-static void print_folder(struct indexer *indexer)
-{
-	struct arena *arena = indexer->call->arena;
-	struct printer *printer = indexer->call->printer;
-	int64_t bytes = 0;
-	int64_t unchanged = 0;
-	list_each (entry, &indexer->entries) {
-		bytes += entry->item.body.size;
-		unchanged += entry->outcome == INDEX_UNCHANGED;
-	}
-	printer_printf(printer, COLOUR_NONE, "Indexed %s (%s) as %.*s",
-	               units_count(arena, (int64_t)indexer->entries.len, "file"),
-	               units_size(arena, bytes),
-	               TEXT_ARGS(printer_one_line(arena, indexer->model.item.source, 200)));
-	if (unchanged)
-		printer_printf(printer, COLOUR_NONE, ", %" PRId64 " unchanged", unchanged);
-	printer_text(printer, TEXT("\n"));
-	size_t changed = 0;
-	list_each (entry, &indexer->entries) {
-		const char *path = entry->item.path.data;
-		const char *below = path_below(indexer->walk.top, path);
-		if (entry->outcome == INDEX_STORED && changed++ < LISTED_MAX)
-			printer_printf(printer, COLOUR_NONE, "  %s %.*s\n",
-			               ref_name(entry->item.ref).text,
-			               TEXT_ARGS(printer_one_line(
-					       arena, text_of(below ? below : path), 80)));
-	}
-	if (changed > LISTED_MAX)
-		printer_printf(printer, COLOUR_NONE, "  and %zu more; a search gives their refs\n",
-		               changed - LISTED_MAX);
-}
-
-static void print_result(struct indexer *indexer)
-{
-	struct call *call = indexer->call;
-	bool json = call->printer->style == PRINT_JSON;
-	if (indexer->walk.is_folder && !json)
-		print_folder(indexer);
-	else
-		list_each (entry, &indexer->entries)
-			index_print(call, &entry->item, entry->outcome);
-	if (indexer->removed && !json)
-		printer_printf(call->printer, COLOUR_NONE, "Removed %s that it no longer has\n",
-		               units_count(call->arena, indexer->removed, "file"));
-	list_each (skip, &indexer->walk.skips)
-		print_skip(call, skip);
-	if (indexer->walk.stopped)
-		call->warning = arena_printf(
-			call->arena, "stopped at the limit of %s; raise %s for the rest",
-			units_count(call->arena, indexer->walk.files_max, "file"),
-			call->tool ? "maxFiles" : "--max-files");
-	call->status = !indexer->entries.len && !indexer->removed;
-}
-
 bool index_files(struct call *call, struct error *err)
 {
 	struct indexer indexer = {.call = call};
@@ -389,7 +302,8 @@ bool index_files(struct call *call, struct error *err)
 	arena_free(&indexer.known_arena);
 	if (ok) {
 		index_settle(call, indexer.store, indexer.read / READING_SPEED);
-		print_result(&indexer);
+		index_print_files(call, walk, indexer.model.item.source, &indexer.entries,
+		                  indexer.removed);
 	}
 	return ok;
 }

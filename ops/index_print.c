@@ -1,0 +1,120 @@
+#include "ops/index_print.h"
+
+#include "base/path.h"
+#include "base/units.h"
+#include "store/ref.h"
+
+#include <inttypes.h>
+
+/* How many of a folder's files a reply names. */
+#define LISTED_MAX 5
+
+void index_print(struct call *call, const struct item *item, enum index_outcome outcome)
+{
+	static const char *const outcomes[] = {"indexed", "unchanged", "cached"};
+	static const char *const openings[] = {"Indexed", "Unchanged:", "Cached:"};
+	struct arena *arena = call->arena;
+	struct ref_name ref = ref_name(item->ref);
+	if (call->printer->style == PRINT_JSON) {
+		cJSON *record = json_new_object(arena);
+		json_add_string(record, "status", outcomes[outcome]);
+		json_add_string(record, "ref", ref.text);
+		json_add_text(record, "source", item->source);
+		json_add_text(record, "path", item->path);
+		json_add_int(record, "lines", item->body.lines);
+		json_add_int(record, "bytes", item->body.size);
+		json_add_int(record, "cut", item->body.cut);
+		printer_record(call->printer, record);
+		return;
+	}
+	struct printer *printer = call->printer;
+	printer_printf(printer, COLOUR_NONE, "%s %.*s", openings[outcome],
+	               TEXT_ARGS(printer_one_line(arena, item->source, 200)));
+	if (item->path.len && !text_equals(item->path, item->source))
+		printer_printf(printer, COLOUR_NONE, " from %.*s",
+		               TEXT_ARGS(printer_one_line(arena, item->path, 200)));
+	printer_printf(printer, COLOUR_NONE, " (%s, %s",
+	               units_count(arena, item->body.lines, "line"),
+	               units_size(arena, item->body.size));
+	if (item->body.cut)
+		printer_printf(printer, COLOUR_NONE, "; %s from its middle is not kept",
+		               units_size(arena, item->body.cut));
+	printer_printf(printer, COLOUR_NONE, "), ref %s\n", ref.text);
+}
+
+static void print_skip(struct call *call, const struct walk_skip *skip)
+{
+	struct printer *printer = call->printer;
+	if (printer->style == PRINT_JSON) {
+		cJSON *record = json_new_object(call->arena);
+		json_add_string(record, "status", "skipped");
+		json_add_string(record, "reason", skip->reason);
+		json_add_int(record, "count", skip->count);
+		cJSON *examples = json_add_array(record, "examples");
+		list_each (example, &skip->examples)
+			json_add_string(examples, NULL, *example);
+		printer_record(printer, record);
+		return;
+	}
+	printer_printf(printer, COLOUR_FAINT, "Skipped %" PRId64 ", %s", skip->count, skip->reason);
+	list_each (example, &skip->examples)
+		printer_printf(printer, COLOUR_FAINT, "%s %.*s",
+		               example == skip->examples.items ? ":" : ",",
+		               TEXT_ARGS(printer_one_line(call->arena, text_of(*example), 60)));
+	printer_printf(printer, COLOUR_FAINT, "%s\n",
+	               skip->count > (int64_t)skip->examples.len ? ", …" : "");
+}
+
+static void print_folder(struct call *call, const char *top, struct text source,
+                         const index_entries *entries)
+{
+	struct arena *arena = call->arena;
+	struct printer *printer = call->printer;
+	int64_t bytes = 0;
+	int64_t unchanged = 0;
+	list_each (entry, entries) {
+		bytes += entry->item.body.size;
+		unchanged += entry->outcome == INDEX_UNCHANGED;
+	}
+	printer_printf(printer, COLOUR_NONE, "Indexed %s (%s) as %.*s",
+	               units_count(arena, (int64_t)entries->len, "file"), units_size(arena, bytes),
+	               TEXT_ARGS(printer_one_line(arena, source, 200)));
+	if (unchanged)
+		printer_printf(printer, COLOUR_NONE, ", %" PRId64 " unchanged", unchanged);
+	printer_text(printer, TEXT("\n"));
+	size_t changed = 0;
+	list_each (entry, entries) {
+		const char *path = entry->item.path.data;
+		const char *below = path_below(top, path);
+		if (entry->outcome == INDEX_STORED && changed++ < LISTED_MAX)
+			printer_printf(printer, COLOUR_NONE, "  %s %.*s\n",
+			               ref_name(entry->item.ref).text,
+			               TEXT_ARGS(printer_one_line(
+					       arena, text_of(below ? below : path), 80)));
+	}
+	if (changed > LISTED_MAX)
+		printer_printf(printer, COLOUR_NONE, "  and %zu more; a search gives their refs\n",
+		               changed - LISTED_MAX);
+}
+
+void index_print_files(struct call *call, const struct walk *walk, struct text source,
+                       const index_entries *entries, int64_t removed)
+{
+	bool json = call->printer->style == PRINT_JSON;
+	if (walk->is_folder && !json)
+		print_folder(call, walk->top, source, entries);
+	else
+		list_each (entry, entries)
+			index_print(call, &entry->item, entry->outcome);
+	if (removed && !json)
+		printer_printf(call->printer, COLOUR_NONE, "Removed %s that it no longer has\n",
+		               units_count(call->arena, removed, "file"));
+	list_each (skip, &walk->skips)
+		print_skip(call, skip);
+	if (walk->stopped)
+		call->warning = arena_printf(call->arena,
+		                             "stopped at the limit of %s; raise %s for the rest",
+		                             units_count(call->arena, walk->files_max, "file"),
+		                             call->tool ? "maxFiles" : "--max-files");
+	call->status = !entries->len && !removed;
+}
