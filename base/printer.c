@@ -2,7 +2,9 @@
 
 #include "base/file.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define FLUSH_AT ((size_t)64 << 10)
@@ -25,10 +27,12 @@ bool printer_flush(struct printer *printer, struct error *err)
 {
 	if (!printer->streams)
 		return true;
-	printer->broken = printer->broken || !file_write_fd(STDOUT_FILENO, buf_text(&printer->out));
+	if (!printer->broken && !file_write_fd(STDOUT_FILENO, buf_text(&printer->out)))
+		printer->broken = errno;
 	printer->flushed += printer->out.len;
 	printer->out.len = 0;
-	return !printer->broken || error_errno(err, "cannot write the output");
+	return !printer->broken ||
+	       error_set(err, "cannot write the output: %s", strerror(printer->broken));
 }
 
 static void flush_if_full(struct printer *printer)

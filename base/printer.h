@@ -25,7 +25,7 @@ struct printer {
 	bool colour;
 	bool streams;   /* whether `out` is passed on to standard output as it fills */
 	size_t flushed; /* bytes that were passed on */
-	bool broken;    /* standard output could not be written: there is no point in going on */
+	int broken;     /* the errno of a write that failed: there is no point in going on */
 };
 
 /* For standard output: sees whether that is a terminal. */

@@ -163,7 +163,7 @@ static bool write_record(void *context, const struct record *record, struct erro
 	arena_free(arena);
 	if (export->damaged)
 		return error_of(err, ERROR_DAMAGED, "a stored text is damaged; export again");
-	return !export->printer->broken || error_set(err, "cannot write the export");
+	return !export->printer->broken || printer_flush(export->printer, err);
 }
 
 /* What keeps transcripts that move with the export from being imported again. */

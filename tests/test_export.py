@@ -5,7 +5,7 @@ import random
 import pytest
 
 import past_sessions as past
-from harness import World
+from harness import BIN, World
 
 SECRET = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
 
@@ -98,6 +98,12 @@ def test_transcripts_that_move_with_an_export_add_nothing(world, other, purged):
     move(world, other)
     past.record_session("claude-code", other.home / ".claude", other.project)
     assert "nothing new" in other.cli("import").out
+
+
+def test_an_export_to_a_full_disk_names_the_cause(world):
+    world.command("make", "a line of output\n" * 20_000)
+    result = world.run("/bin/sh", "-c", '"$0" export >/dev/full', BIN / "context-mode", status=1)
+    assert "No space left on device" in result.err
 
 
 def test_a_later_version_is_refused(world, other):
