@@ -110,6 +110,8 @@ bool journal_append(const struct project *project, const struct record *record, 
 	bool ok = fd >= 0 && (write_frame(fd, frame) || error_errno(err, "cannot write %s", path));
 	off_t end = ok ? lseek(fd, 0, SEEK_CUR) : 0;
 	file_close(&fd);
+	if (!ok)
+		journal_detach(project, record->item.body.attachment);
 	if (ok &&
 	    (end % BACKGROUND_DRAIN_EVERY < (off_t)frame.len || record->item.body.attachment.len))
 		journal_drain_later(project);

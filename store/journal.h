@@ -16,7 +16,10 @@ enum journal_lane {
 	JOURNAL_USAGE,
 };
 
-/* Also marks the project as seen, and has a long journal drained in the background. */
+/*
+ * Also marks the project as seen, and has a long journal drained in the background. On failure the
+ * record's attachment is removed.
+ */
 bool journal_append(const struct project *project, const struct record *record, struct error *err);
 /* Starts a process that drains the journal and brings the index up to date. */
 void journal_drain_later(const struct project *project);

@@ -170,7 +170,6 @@ static void conclude(struct arena *arena, const struct capture *capture, struct 
 		event->sent = result->whole ? capture->size : (int64_t)result->folded.len;
 	if (run->project && !journal_append(run->project, &record, &err)) {
 		stored = false;
-		journal_detach(run->project, record.item.body.attachment);
 		present(arena, capture, 0, result);
 	}
 	if (!stored)
