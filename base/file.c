@@ -218,6 +218,16 @@ bool file_replace(const char *path, struct text text, enum file_durability durab
 	return ok;
 }
 
+/* Removes a file of file_create_held(), unless it is still held. */
+static void remove_abandoned(const char *path)
+{
+	struct error ignored;
+	int fd = file_open(path, O_RDONLY | O_NOFOLLOW, &ignored);
+	if (fd >= 0 && file_lock(fd, LOCK_EX, 0))
+		unlink(path);
+	file_close(&fd);
+}
+
 void file_remove_leftovers(const char *folder)
 {
 	struct arena arena = {0};
@@ -226,7 +236,7 @@ void file_remove_leftovers(const char *folder)
 	file_list(&arena, folder, &names, &ignored);
 	list_each (name, &names)
 		if (strstr(*name, TEMPORARY_MARK) && text_ends_with(text_of(*name), TEMPORARY_END))
-			file_remove_abandoned(path_join(&arena, folder, *name));
+			remove_abandoned(path_join(&arena, folder, *name));
 	arena_free(&arena);
 }
 
@@ -311,15 +321,6 @@ bool file_remove(const char *path, struct error *err)
 	arena_free(&arena);
 	return ok &&
 	       (remove(path) == 0 || errno == ENOENT || error_errno(err, "cannot remove %s", path));
-}
-
-void file_remove_abandoned(const char *path)
-{
-	struct error ignored;
-	int fd = file_open(path, O_RDONLY | O_NOFOLLOW, &ignored);
-	if (fd >= 0 && file_lock(fd, LOCK_EX, 0))
-		unlink(path);
-	file_close(&fd);
 }
 
 int64_t file_disk_use(const char *path)

@@ -16,7 +16,7 @@
 int file_open(const char *path, int flags, struct error *err);
 /*
  * Creates a new file to write, and holds it for as long as the descriptor is open.
- * file_remove_abandoned() takes such a file once its writer has let go or died.
+ * So others can tell, by trying to lock it, that its writer has let go or died.
  */
 int file_create_held(const char *path, struct error *err);
 /* Closes the descriptor unless it is -1, and sets it to -1. */
@@ -70,8 +70,6 @@ bool file_make_folder(const char *path, struct error *err);
 bool file_list(struct arena *arena, const char *folder, string_list *names, struct error *err);
 /* Removes a file or a whole tree, following no symbolic link. A missing one is fine. */
 bool file_remove(const char *path, struct error *err);
-/* Removes a file of file_create_held(), unless it is still held. */
-void file_remove_abandoned(const char *path);
 /* The bytes that a file or tree takes on disk, following no symbolic link. */
 int64_t file_disk_use(const char *path);
 

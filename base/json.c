@@ -130,12 +130,7 @@ void json_add_string(cJSON *parent, const char *key, const char *string)
 
 void json_add_int(cJSON *parent, const char *key, int64_t value)
 {
-	json_add_number(parent, key, (double)value);
-}
-
-void json_add_number(cJSON *parent, const char *key, double value)
-{
-	add(parent, key, cJSON_CreateNumber(value));
+	add(parent, key, cJSON_CreateNumber((double)value));
 }
 
 void json_add_bool(cJSON *parent, const char *key, bool value)

@@ -67,7 +67,6 @@ void json_add_text(cJSON *parent, const char *key, struct text text);
 /* NULL adds null. */
 void json_add_string(cJSON *parent, const char *key, const char *string);
 void json_add_int(cJSON *parent, const char *key, int64_t value);
-void json_add_number(cJSON *parent, const char *key, double value);
 void json_add_bool(cJSON *parent, const char *key, bool value);
 /* Adds JSON source, which is printed as it stands. */
 void json_add_source(cJSON *parent, const char *key, struct text source);

@@ -73,7 +73,8 @@ static void put_wrapper(char wrapper[WRAPPER_SIZE], size_t size)
 void block_wrap(struct buf *row, struct text text)
 {
 	char *header = buf_reserve(row, BLOCK_HEADER_SIZE + WRAPPER_SIZE + text.len);
-	put_header(header, &(struct block){text.len, text_count(text, '\n'),
+	put_header(header, &(struct block){text.len,
+	                                   text_count(text, '\n'),
 	                                   {.len = WRAPPER_SIZE + text.len}});
 	put_wrapper(header + BLOCK_HEADER_SIZE, text.len);
 	row->len += BLOCK_HEADER_SIZE + WRAPPER_SIZE;

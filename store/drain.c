@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "store/insert.h"
+#include "store/marks.h"
 #include "store/root.h"
 
 /* The most that one turn reads of a segment, which bounds its memory. */
@@ -22,7 +23,7 @@ struct turn {
 static void take_records(struct store *store, struct turn *turn, struct text contents)
 {
 	const char *mark = path_name(turn->segment);
-	struct text rest = text_from(contents, (size_t)store_mark(store, mark));
+	struct text rest = text_from(contents, (size_t)marks_get(&store->db, mark));
 	size_t at_start = rest.len;
 	int64_t deadline = clock_steady() + STORE_TURN;
 	enum journal_result result;
@@ -49,8 +50,8 @@ static void take_records(struct store *store, struct turn *turn, struct text con
 	 * if it has not moved: that makes this commit sync one whose maker died before it could.
 	 */
 	turn->finished = rest.len == 0;
-	store_clear_marks(store, journal_sealed_prefix(&turn->arena, turn->lane));
-	store_set_mark(store, mark, (int64_t)(contents.len - rest.len));
+	marks_clear(&store->db, journal_sealed_prefix(&turn->arena, turn->lane));
+	marks_set(&store->db, mark, (int64_t)(contents.len - rest.len));
 }
 
 static bool read_segment(struct store *store, struct turn *turn, struct error *err)

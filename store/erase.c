@@ -5,6 +5,7 @@
 #include "store/drain.h"
 #include "store/erase.sql.h"
 #include "store/index/index.h"
+#include "store/marks.h"
 #include "store/root.h"
 
 #include <sys/file.h>
@@ -14,12 +15,12 @@
 
 void erase_owe(struct store *store)
 {
-	store_set_mark(store, MARK_OWED, (int64_t)(hash_random() | 1));
+	marks_set(&store->db, MARK_OWED, (int64_t)(hash_random() | 1));
 }
 
 bool erase_is_owed(struct db *db)
 {
-	return store_mark_in(db, MARK_OWED) != 0;
+	return marks_get(db, MARK_OWED) != 0;
 }
 
 static void empty_wal(struct db *db)
@@ -53,7 +54,7 @@ static bool erase_files(const struct project *project, struct error *err)
 static bool erase(struct store *store, struct error *err)
 {
 	struct db *db = &store->db;
-	int64_t debt = store_mark(store, MARK_OWED);
+	int64_t debt = marks_get(&store->db, MARK_OWED);
 	if (!debt)
 		return db_check(db, err);
 	/* Draining drops what was still on its way when the tombstone was set. */

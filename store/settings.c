@@ -34,7 +34,7 @@ const struct setting settings_table[] = {
 	{0},
 };
 
-const char *settings_path(struct arena *arena, const char *root)
+static const char *settings_path(struct arena *arena, const char *root)
 {
 	return path_join(arena, root, "config.json");
 }

@@ -43,7 +43,6 @@ struct setting {
 /* Ends with a row that has no name. */
 extern const struct setting settings_table[];
 
-const char *settings_path(struct arena *arena, const char *root);
 const struct setting *settings_find(const char *name, struct error *err);
 /* Whether the setting can take this value. */
 bool settings_check(const struct setting *setting, const cJSON *value, struct error *err);

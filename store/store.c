@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "store/erase.h"
 #include "store/journal.h"
+#include "store/marks.h"
 #include "store/schema.sql.h"
 #include "store/store.sql.h"
 #include "store/tombstone.h"
@@ -159,7 +160,7 @@ static bool recover(struct store *store, struct error *err)
 	bool ok = (db_check(&damaged, err) || !damaged.disk_failed) &&
 	          transfer_salvage(&damaged, store, err);
 	db_close(&damaged);
-	store_set_mark(store, MARK_RECOVERED, clock_now());
+	marks_set(&store->db, MARK_RECOVERED, clock_now());
 	const char *kept =
 		arena_printf(&store->arena, DAMAGED_PREFIX "%" PRId64 ".db", clock_now());
 	return ok && db_check(&store->db, err) && move_database(store, RECOVERING, kept, err);
@@ -191,7 +192,7 @@ static bool start_afresh(struct store *store, struct error *err)
 	    !(connect(store, err) || (err->kind == ERROR_MISSING && create_schema(store, err))))
 		return false;
 	if (had_one)
-		store_set_mark(store, MARK_LOST, clock_now());
+		marks_set(&store->db, MARK_LOST, clock_now());
 	return db_check(&store->db, err);
 }
 
@@ -332,27 +333,4 @@ string_list store_set_aside(struct arena *arena, const struct project *project)
 		    (text_starts_with(text_of(*name), RECOVERING) && !recovering))
 			list_push(arena, &paths, project_file(arena, project, *name));
 	return paths;
-}
-
-int64_t store_mark_in(struct db *db, const char *name)
-{
-	return db_value(db, SQL_MARK, DB_ARGS(db_text(text_of(name))));
-}
-
-int64_t store_mark(struct store *store, const char *name)
-{
-	return store_mark_in(&store->db, name);
-}
-
-void store_clear_marks(struct store *store, const char *prefix)
-{
-	db_run(&store->db, SQL_CLEAR_MARKS, DB_ARGS(db_text(text_of(prefix))));
-}
-
-void store_set_mark(struct store *store, const char *name, int64_t value)
-{
-	if (value)
-		db_run(&store->db, SQL_SET_MARK, DB_ARGS(db_text(text_of(name)), db_int(value)));
-	else
-		db_run(&store->db, SQL_CLEAR_MARK, DB_ARGS(db_text(text_of(name))));
 }

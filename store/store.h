@@ -44,12 +44,6 @@ bool store_repair(struct store *store, struct error *err);
 /* The damaged files that were set aside. */
 string_list store_set_aside(struct arena *arena, const struct project *project);
 
-/* Named numbers in the database. One that is not set is 0. */
-int64_t store_mark(struct store *store, const char *name);
-int64_t store_mark_in(struct db *db, const char *name);
-void store_set_mark(struct store *store, const char *name, int64_t value);
-void store_clear_marks(struct store *store, const char *prefix);
-
 /* When the database was last rebuilt from a damaged one. */
 #define MARK_RECOVERED "recovered"
 /* When it was started afresh, because the one before had been deleted or emptied. */

@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "store/marks.h"
 #include "store/tombstone.sql.h"
 
 /*
@@ -31,7 +32,7 @@ int64_t tombstone_cutoff(struct store *store, enum tombstone_kind kind, int64_t 
 
 int64_t tombstone_begin_purge(struct store *store)
 {
-	store_set_mark(store, MARK_PURGED, clock_steady());
+	marks_set(&store->db, MARK_PURGED, clock_steady());
 	return clock_now();
 }
 
@@ -47,7 +48,7 @@ static bool covers(struct store *store, const struct record *record, enum tombst
 	if (!cutoff || record->imported)
 		return cutoff && record->time <= cutoff;
 	return is_shortly_before(record->time, cutoff) &&
-	       is_shortly_before(record->steady, store_mark(store, MARK_PURGED));
+	       is_shortly_before(record->steady, marks_get(&store->db, MARK_PURGED));
 }
 
 void tombstone_apply(struct store *store, struct record *record)

@@ -256,6 +256,27 @@ def test_common_words_are_capped_but_the_oldest_item_is_still_found(world):
     assert "an early prompt" in reply and "bulk" not in reply
 
 
+def test_a_phrase_of_common_words_reaches_the_oldest_items_of_a_large_index(world):
+    note(world, "with the other word", "the red of fox, and a hound")
+    note(world, "plain", "the red of fox, and a horse")
+    note(world, "other order", "fox of red")
+    note(world, "bulk", "# h\nfox red hound\n" * 30_000)
+    assert sources(world, '"red of fox" hound') == ["with the other word", "plain"]
+    assert sources(world, '"red of fox" "a horse"') == ["plain"]
+    assert not sources(world, '"hound fox red"')
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_shifted_copy_of_a_text_is_soon_cut_at_the_same_places(world, seed):
+    dice = random.Random(seed)
+    lines = ["".join(dice.choices("abcdefgh   ", k=dice.randrange(80))) for _ in range(8000)]
+    for source, start in ("whole", 0), ("shifted", dice.randrange(20, 60)):
+        note(world, source, "".join(f"{line} {dice.randrange(99)}\n" for line in lines[start:]))
+    with database(world) as db:
+        total, shapes = db.execute("SELECT count(*), count(DISTINCT shape) FROM passages").fetchone()
+    assert total > 100 and shapes < 0.7 * total
+
+
 @pytest.mark.parametrize("state", ["changed", "deleted"])
 def test_a_hit_on_a_stale_file_says_so(world, state):
     path = world.project / "a.txt"

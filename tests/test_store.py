@@ -3,6 +3,7 @@ import concurrent.futures
 import os
 import random
 import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -53,6 +54,16 @@ def test_a_segment_that_is_read_again_adds_nothing(world):
     world.log()
     (world.store / "journal/events-left-by-a-crash").write_bytes(segment)
     assert texts(world) == ["once"]
+
+
+@pytest.mark.parametrize("size", [1000, 2048, 2049, 300_000, 5_000_000])
+def test_an_output_of_any_size_ends_up_compressed_and_whole(world, size):
+    output = "".join(f"compiling unit {n}\n" for n in range(size // 10))[:size]
+    world.command("make", output)
+    assert world.show(world.log()[0]["output"]) == output
+    world.settle()
+    with closing(sqlite3.connect(world.store / "context.db")) as db:
+        assert db.execute("SELECT total(length(packed)) FROM blocks").fetchone()[0] < size / 3
 
 
 def test_equal_outputs_are_stored_once(world):

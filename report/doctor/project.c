@@ -10,6 +10,7 @@
 #include "rules/rules.h"
 #include "shell/shell.h"
 #include "store/journal.h"
+#include "store/marks.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -91,8 +92,8 @@ static void check_database(struct doctor *doctor)
 	struct error err;
 	bool done = false;
 	struct store *store = store_open(doctor->project, STORE_LOOK, &err);
-	int64_t recovered = store ? store_mark(store, MARK_RECOVERED) : 0;
-	int64_t lost = store ? store_mark(store, MARK_LOST) : 0;
+	int64_t recovered = store ? marks_get(&store->db, MARK_RECOVERED) : 0;
+	int64_t lost = store ? marks_get(&store->db, MARK_LOST) : 0;
 	bool ok = store && (doctor->looking ? db_check(&store->db, &err)
 	                                    : check_integrity(store, &done, &err));
 	store_close(store);

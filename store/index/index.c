@@ -5,6 +5,7 @@
 #include "store/index/batch.h"
 #include "store/index/index.sql.h"
 #include "store/index/stems.h"
+#include "store/marks.h"
 #include "store/search/spelling.h"
 
 #define MARK_FINGERPRINT "index fingerprint"
@@ -46,7 +47,7 @@ static bool is_ours(struct store *store)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	pthread_once(&once, take_fingerprint);
-	return store_mark(store, MARK_FINGERPRINT) == fingerprint;
+	return marks_get(&store->db, MARK_FINGERPRINT) == fingerprint;
 }
 
 static void start_over(struct store *store)
@@ -54,12 +55,13 @@ static void start_over(struct store *store)
 	static const char *const marks[] = {MARK_PASSAGES, MARK_WORDS, MARK_MERGES};
 	db_script(&store->db, SQL_CLEAR);
 	for (size_t i = 0; i < COUNT(marks); i++)
-		store_set_mark(store, marks[i], 0);
+		marks_set(&store->db, marks[i], 0);
 }
 
 struct index_size index_size(struct store *store)
 {
-	return (struct index_size){store_mark(store, MARK_PASSAGES), store_mark(store, MARK_WORDS)};
+	return (struct index_size){marks_get(&store->db, MARK_PASSAGES),
+	                           marks_get(&store->db, MARK_WORDS)};
 }
 
 static void flow_begin(struct flow *flow, struct store *store, const char *sql, bool removing)
@@ -148,8 +150,8 @@ static bool flow_run(struct flow *flow, int64_t deadline)
 		worker_wait(&flow->worker, &batch->job);
 		write_batch(flow, batch);
 	}
-	store_set_mark(flow->store, MARK_PASSAGES, flow->size.passages);
-	store_set_mark(flow->store, MARK_WORDS, flow->size.words);
+	marks_set(&flow->store->db, MARK_PASSAGES, flow->size.passages);
+	marks_set(&flow->store->db, MARK_WORDS, flow->size.words);
 	return more;
 }
 
@@ -183,7 +185,7 @@ bool index_update_watched(struct store *store, struct index_watcher watcher, str
 		db_begin(db, DB_WRITE);
 		if (!is_ours(store)) {
 			start_over(store);
-			store_set_mark(store, MARK_FINGERPRINT, fingerprint);
+			marks_set(&store->db, MARK_FINGERPRINT, fingerprint);
 		}
 		if (watcher.go_on && !total)
 			total = db_value(db, SQL_BYTES_TO_INDEX, DB_NO_ARGS);
@@ -225,8 +227,8 @@ void index_forget(struct store *store)
 
 void index_compact(struct store *store)
 {
-	int64_t merges = store_mark(store, MARK_MERGES) + 1;
-	store_set_mark(store, MARK_MERGES, merges);
+	int64_t merges = marks_get(&store->db, MARK_MERGES) + 1;
+	marks_set(&store->db, MARK_MERGES, merges);
 	if (merges > MERGES_MAX) {
 		start_over(store);
 		return;

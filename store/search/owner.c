@@ -140,6 +140,31 @@ void owner_find(struct arena *arena, struct db *db, const struct search *search,
 	db_done(row);
 }
 
+static struct text text_of_value(sqlite3_value *value)
+{
+	const char *data = sqlite3_value_blob(value);
+	return (struct text){data, (size_t)sqlite3_value_bytes(value)};
+}
+
+/* contains(part, path, source) is several times as fast as instr() on both. */
+static void contains(sqlite3_context *result, int count, sqlite3_value **values)
+{
+	(void)count;
+	struct text part = text_of_value(values[0]);
+	struct text path = text_of_value(values[1]);
+	struct text source = text_of_value(values[2]);
+	sqlite3_result_int(result, text_find(path, part) != TEXT_NOT_FOUND ||
+	                                   (document_is_labelled(source, path) &&
+	                                    text_find(source, part) != TEXT_NOT_FOUND));
+}
+
+void owner_prepare(struct db *db)
+{
+	if (sqlite3_create_function(db->sqlite, "contains", 3, SQLITE_UTF8, NULL, contains, NULL,
+	                            NULL) != SQLITE_OK)
+		error_fatal("out of memory");
+}
+
 static struct row *query_spans(struct db *db, const struct search *search)
 {
 	if (search->scope == SCOPE_SESSION && search->session)

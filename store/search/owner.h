@@ -28,6 +28,8 @@ struct document {
 	bool ranked; /* one of its passages has had its turn */
 };
 
+/* Once for each connection. */
+void owner_prepare(struct db *db);
 /* Takes the nearest owner, and of those the newest. */
 void owner_find(struct arena *arena, struct db *db, const struct search *search, int64_t id,
                 struct document *document);

@@ -1,6 +1,5 @@
 #include "store/search/postings.h"
 
-#include "store/index/batch.h"
 #include "store/search/postings.sql.h"
 
 /* Keeps the row, until there is no more room. */
@@ -35,43 +34,17 @@ static void take(const Fts5ExtensionApi *api, Fts5Context *row, sqlite3_context 
 		sqlite3_result_error_code(result, status);
 }
 
-static struct text text_of_value(sqlite3_value *value)
+bool postings_prepare(struct store *store, struct postings_request *shared)
 {
-	const char *data = sqlite3_value_blob(value);
-	return (struct text){data, (size_t)sqlite3_value_bytes(value)};
-}
-
-/* contains(part, path, source) is several times as fast as instr() on both. */
-static void contains(sqlite3_context *result, int count, sqlite3_value **values)
-{
-	(void)count;
-	struct text part = text_of_value(values[0]);
-	struct text path = text_of_value(values[1]);
-	struct text source = text_of_value(values[2]);
-	sqlite3_result_int(result, text_find(path, part) != TEXT_NOT_FOUND ||
-	                                   (document_is_labelled(source, path) &&
-	                                    text_find(source, part) != TEXT_NOT_FOUND));
-}
-
-struct searcher *postings_searcher(struct store *store)
-{
-	if (store->searcher)
-		return store->searcher;
-	struct searcher *searcher = arena_alloc(&store->arena, sizeof(*searcher));
 	fts5_api *api = NULL;
 	struct row *row = db_query(&store->db, SQL_FIND_FTS5, DB_NO_ARGS);
 	if (row)
 		sqlite3_bind_pointer((sqlite3_stmt *)row, 1, (void *)&api, "fts5_api_ptr", NULL);
 	db_next(&store->db, row);
 	db_done(row);
-	if (!api)
-		return NULL;
-	if (api->xCreateFunction(api, "take", &searcher->request, take, NULL) != SQLITE_OK ||
-	    sqlite3_create_function(store->db.sqlite, "contains", 3, SQLITE_UTF8, NULL, contains,
-	                            NULL, NULL) != SQLITE_OK)
+	if (api && api->xCreateFunction(api, "take", shared, take, NULL) != SQLITE_OK)
 		error_fatal("out of memory");
-	searcher->tokenizer = tokenizer_new(&store->arena);
-	return store->searcher = searcher;
+	return api != NULL;
 }
 
 static void reverse(int_list *list)

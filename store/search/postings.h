@@ -47,8 +47,8 @@ struct searcher {
 	struct postings_request request;
 };
 
-/* Makes the connection ready for searches. NULL if the database has failed. */
-struct searcher *postings_searcher(struct store *store);
+/* Once for each connection, with its searcher's request. False if the database has failed. */
+bool postings_prepare(struct store *store, struct postings_request *shared);
 /* Reads the newest passages that match. True if there were more than it had room for. */
 bool postings_read(struct arena *arena, struct store *store, struct postings_request request);
 /* Faster, for all the passages of one term, which are at most `room`. */

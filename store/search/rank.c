@@ -52,7 +52,7 @@ struct ranking {
 	struct quoter *quoter;
 	LIST(struct contender *) best;
 	bool choosing; /* the best */
-	size_t given; /* of the best */
+	size_t given;  /* of the best */
 	size_t phrase_misses;
 	struct buf text;
 	struct buf block; /* the one that was unpacked last */
@@ -140,7 +140,8 @@ const struct quote *ranking_quote(struct ranking *ranking, struct contender *con
 		read_passage(ranking, contender->document->text, contender->start, contender->size);
 		struct text text = buf_text(&ranking->text);
 		contender->quote = quoter_read(ranking->quoter,
-		                               contender->start ? text : text_without_bom(text), ranking->choosing);
+		                               contender->start ? text : text_without_bom(text),
+		                               ranking->choosing);
 		if (contender->quote.has_phrases)
 			contender->quote.snippet =
 				arena_text(ranking->arena, contender->quote.snippet);
@@ -172,7 +173,7 @@ static struct contender *admit(struct ranking *ranking, struct match *match)
 	struct row *row = contender.document->owned ? query_passage(ranking, match) : NULL;
 	const char *content = ranking->search->content;
 	if (!row || (content && (strcmp(content, "code") == 0) != row_int(row, 4)) ||
- !may_hold_phrases(ranking->query, row))
+	    !may_hold_phrases(ranking->query, row))
 		return NULL;
 	contender.start = row_int(row, 1);
 	contender.size = row_int(row, 2);

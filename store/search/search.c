@@ -115,13 +115,24 @@ static void find_hits(struct arena *arena, struct arena *scratch, struct store *
 	hits->gave_up = ranking_gave_up(ranking);
 }
 
+static bool prepare(struct store *store)
+{
+	struct searcher *searcher = arena_alloc(&store->arena, sizeof(*searcher));
+	if (!postings_prepare(store, &searcher->request))
+		return false;
+	owner_prepare(&store->db);
+	searcher->tokenizer = tokenizer_new(&store->arena);
+	store->searcher = searcher;
+	return true;
+}
+
 bool search_run(struct arena *arena, struct store *store, const struct search *search,
                 struct hits *hits, struct error *err)
 {
 	struct arena scratch = {0};
 	*hits = (struct hits){0};
 	db_begin(&store->db, DB_READ);
-	if (postings_searcher(store)) {
+	if (store->searcher || prepare(store)) {
 		find_hits(arena, &scratch, store, search, hits);
 		tokenizer_trim(store->searcher->tokenizer, MEMORY_KEPT);
 	}
