@@ -1,5 +1,6 @@
-"""An MCP client, for our server and for the npm tool's."""
+"""Clients: of our MCP server or the npm tool's, and of the dashboard."""
 import functools
+import http.client
 import json
 import re
 import subprocess
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any, Callable, Iterable, Sequence
 
 from timing import Figure, T, time_calls
-from workbench import Workbench
+from workbench import BIN, Workbench
 
 
 class Server:
@@ -62,5 +63,38 @@ def time_servers(servers: Sequence[Server], inputs: Iterable[T],
     return figures
 
 
+def time_tools(servers: Sequence[Server], rounds: int, tool: str, **arguments: Any) -> list[Figure]:
+    return time_servers(servers, range(rounds), lambda server, _: server.call(tool, **arguments))
+
+
 def time_tool(server: Server, rounds: int, tool: str, **arguments: Any) -> Figure:
-    return time_servers([server], range(rounds), lambda _, __: server.call(tool, **arguments))[0]
+    return time_tools([server], rounds, tool, **arguments)[0]
+
+
+class Dashboard:
+    def __init__(self, bench: Workbench) -> None:
+        self.process = subprocess.Popen(
+            [BIN / "context-mode", "dashboard", "--no-open"], env=bench.env, cwd=bench.project,
+            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        assert self.process.stdout
+        self.address = self.process.stdout.readline().strip()
+        host, self.token = self.address.removeprefix("http://").split("/#token=")
+        self.connection = http.client.HTTPConnection(host)
+
+    def __enter__(self) -> "Dashboard":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.connection.close()
+        self.process.terminate()
+        self.process.communicate()
+
+    def call(self, name: str, arguments: dict[str, Any]) -> None:
+        self.connection.request("POST", f"/api/{name}/", json.dumps(arguments).encode(),
+                                {"Authorization": f"Bearer {self.token}"})
+        response = self.connection.getresponse()
+        body = response.read()
+        assert response.status == 200, body
+
+    def time(self, name: str, calls: Iterable[dict[str, Any]]) -> Figure:
+        return time_calls(calls, functools.partial(self.call, name))[0]

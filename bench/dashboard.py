@@ -7,7 +7,8 @@ import time
 from typing import Iterator
 
 from chromium import Chromium
-from workbench import BIN, Workbench
+from client import Dashboard
+from workbench import Workbench
 
 PROJECTS = 50
 SESSIONS = 20
@@ -54,18 +55,14 @@ def main() -> None:
     bench = Workbench()
     fill(bench)
     browser = Chromium()
-    with subprocess.Popen([BIN / "context-mode", "dashboard", "--no-open"], env=bench.env,
-                          cwd=bench.project, stdout=subprocess.PIPE, text=True) as server:
+    with Dashboard(bench) as dashboard:
         try:
-            assert server.stdout
-            address = server.stdout.readline().strip()
             rounds = []
             for _ in range(ROUNDS):
-                browser.open(address)
+                browser.open(dashboard.address)
                 rounds.append(browser.evaluate(TIMES))
             print(browser.texts(".heading p")[0], "and", browser.texts(".value")[1], "events")
         finally:
-            server.terminate()
             browser.close()
     names = "first contentful paint", "the overview's request", "the overview is painted"
     for name, times in zip(names, zip(*rounds)):

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Any, Iterator
 
-from client import Server, time_tool
+from client import Dashboard, Server, time_tool
 from plan import Plan
 from report import Section, under
-from timing import Process, cli, hook, time_once, time_process
+from timing import Process, cli, hook, time_alone, time_process
 from workbench import ROUND, Payload, Workbench, command, edit, event, failure
 
 SIZES = [1000, 10_000, 100_000, 1_000_000]
@@ -81,6 +81,9 @@ def add_judged_rows(section: Section, rounds: int, bench: Workbench) -> None:
         section.add(f"`{tool}`", time_tool(server, rounds, tool))
     section.add("`ctx_doctor`, offline", time_tool(server, 1, "ctx_doctor"), under(11_000))
     server.close()
+    with Dashboard(bench) as dashboard:
+        for name in "overview", "sessions", "log":
+            section.add(f"The dashboard's {name}", dashboard.time(name, [{}] * rounds))
 
 
 def statusline(bench: Workbench) -> Process:
@@ -93,7 +96,8 @@ def measure(plan: Plan) -> Section:
     for size in SIZES:
         bench, events = Workbench(), plan.scaled(size)
         write_export(bench.home / "export.jsonl", recorded, events)
-        section.grow("import", events, time_once(bench, cli("import", bench.home / "export.jsonl")))
+        section.grow("import", events,
+                     time_alone(bench, cli("import", bench.home / "export.jsonl")))
         assert bench.totals()["events"] == events
         bench.run("context-mode", "search", "ported")
         bench.settle()

@@ -6,10 +6,10 @@ from typing import Iterator
 import corpus
 import hooks
 import search
-from client import Server, time_servers, time_tool
+from client import Dashboard, Server, time_servers, time_tool
 from plan import Plan
 from report import Section, p95_under, under
-from timing import Figure, Process, cli, hook, time_once, time_process
+from timing import Figure, Process, cli, hook, time_alone, time_once, time_process
 from workbench import BIN, MB, Workbench, command, event
 
 # Each step: the megabytes stored after it, and those of each output that it adds.
@@ -30,7 +30,7 @@ def time_purge(bench: Workbench) -> Figure:
     """Ends the session of the hooks, and purges it."""
     bench.send(event("SessionEnd", reason="other"))
     bench.settle()
-    figure = time_once(bench, cli("purge", "--session", "bench", "--yes"))
+    figure = time_alone(bench, cli("purge", "--session", "bench", "--yes"))
     assert not any(record["session"] == "bench" for record in bench.records("log"))
     return figure
 
@@ -57,6 +57,9 @@ def time_reads(section: Section, plan: Plan, server: Server, ref: str, size: int
     section.add(f"`ctx_read`, {name}", figure, under(5))
     section.add(f"`context-mode show`, {name}", time_once(
         server.bench, *(cli("show", ref, "--lines", lines) for lines in ranges)))
+    with Dashboard(server.bench) as dashboard:
+        section.add(f"The dashboard's viewer, {name}",
+                    dashboard.time("read", ({"ref": ref, "lines": lines} for lines in ranges)))
     section.add("`ctx_read`, a `match` through all of that item",
                 time_tool(server, 3, "ctx_read", ref=ref, match=search.OLDEST))
 
@@ -74,7 +77,7 @@ def time_hooks(section: Section, plan: Plan, bench: Workbench) -> None:
 
 def time_sweep(bench: Workbench, limit: int) -> Figure:
     bench.run("context-mode", "config", "project_mb", str(limit))
-    figure = time_once(bench, Process([BIN / "ctx-sweep"]))
+    figure = time_alone(bench, Process([BIN / "ctx-sweep"]))
     assert bench.totals()["item_bytes"] <= limit * MB, json.dumps(bench.totals())
     return figure
 
@@ -100,7 +103,13 @@ def measure(plan: Plan) -> Section:
     time_reads(section, plan, server, largest[1], largest[0])
     server.close()
     section.add("`context-mode doctor`, offline", time_once(bench, cli("doctor")), under(11_000))
+    bench.send(hooks.output(corpus.build_log(MB)))
+    bench.run("context-mode", "search", "int")
+    section.add("`context-mode purge`, a session with 1 MB", time_purge(bench), under(5000))
     time_hooks(section, plan, bench)
-    section.add("`context-mode purge`, the session of those hooks", time_purge(bench), under(5000))
+    bench.run("context-mode", "search", "int")
+    added = round(bench.totals()["item_bytes"] / MB) - full
+    section.add(f"`context-mode purge`, a session with {added} MB more", time_purge(bench),
+                under(5000))
     section.add("`ctx-sweep`, removing a tenth", time_sweep(bench, full * 9 // 10), under(5000))
     return section

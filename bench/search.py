@@ -2,16 +2,17 @@
 from pathlib import Path
 
 import corpus
-from client import Server, time_servers
+from client import Dashboard, Server, time_servers, time_tools
 from plan import Plan
 from report import Section, Target, at_least, leads_by, memory_under, p95_under, under
-from timing import Figure, cli, time_once
+from timing import Figure, cli, time_alone, time_once, wait_for_quiet
 from workbench import MB, Workbench
 
 SIZE = 20 * MB
 QUERIES = 100
 # Fewer, since the npm tool takes a tenth of a second for each.
 SHARED_QUERIES = 48
+PURGE = {"confirm": True, "scope": "project"}
 OLDEST = "quixotic zeppelin"
 
 
@@ -30,6 +31,10 @@ def time_queries(section: Section, server: Server, lines: list[list[str]], targe
     assert OLDEST in server.search(f"the value of this {OLDEST.split()[0]}"), "the oldest is lost"
     section.add("`context-mode search`, mixed queries", time_once(
         server.bench, *(cli("search", "--", query) for query in corpus.mixed_queries(lines))))
+    with Dashboard(server.bench) as dashboard:
+        section.add("The dashboard's search, mixed queries", dashboard.time(
+            "search", ({"queries": [query]} for query in corpus.mixed_queries(lines))))
+        section.add("The dashboard's list of sources", dashboard.time("sources", [{}] * 20))
 
 
 def write_files(bench: Workbench, files: list[tuple[str, bytes]]) -> Path:
@@ -52,15 +57,23 @@ def compare(section: Section, plan: Plan, files: list[tuple[str, bytes]], lines:
         server.call("ctx_index", **server.bench.index_arguments(paths[server]))
         server.search(query)
 
-    ours, *peers = (figure.rate(size) for figure in time_servers(servers, [lines[0][0]], index))
+    def rate(server: Server) -> Figure:
+        wait_for_quiet()
+        return time_servers([server], [lines[0][0]], index)[0].rate(size)
+
+    ours, *peers = map(rate, servers)
     section.add(f"`ctx_index`, {name}", ours, leads_by(lead), at_least(30), memory_under(100),
                 peers=peers)
     ours, *peers = (Figure([server.bench.disk() / size], "B per byte", 0, server.bench.runtime)
                     for server in servers)
     section.add(f"Disk, {name}", ours, leads_by(10), under(0.65), peers=peers)
+    wait_for_quiet()
     queries = corpus.mixed_queries(lines[:plan.scaled(SHARED_QUERIES)])
     ours, *peers = time_servers(servers, queries, Server.search)
     section.add(f"`ctx_search`, {name}", ours, leads_by(30), p95_under(5), peers=peers)
+    for tool, rounds, arguments in ("ctx_stats", 10, {}), ("ctx_purge", 1, PURGE):
+        ours, *peers = time_tools(servers, rounds, tool, **arguments)
+        section.add(f"`{tool}`, {name}", ours, peers=peers)
     for server in servers:
         server.close()
 
@@ -77,7 +90,7 @@ def measure(plan: Plan) -> Section:
     bench = Workbench()
     store_oldest(bench)
     section.add("`context-mode index`, the many files",
-                time_once(bench, cli("index", write_files(bench, files))).rate(size),
+                time_alone(bench, cli("index", write_files(bench, files))).rate(size),
                 at_least(30), memory_under(100))
     bench.settle()
     server = Server(bench)

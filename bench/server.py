@@ -7,7 +7,7 @@ import threading
 import time
 
 import corpus
-from client import Server, time_servers, time_tool
+from client import Server, time_servers, time_tool, time_tools
 from plan import Plan
 from report import Section, adds_at_most, leads_by, memory_under, under
 from timing import Figure, Process, cli, merged, time_calls, time_processes
@@ -52,7 +52,7 @@ def time_execute(section: Section, plan: Plan, servers: list[Server]) -> None:
     section.add("`context-mode run -- echo`", ours, bare=alone)
 
 
-def time_fetch(server: Server, rounds: int) -> Figure:
+def time_fetch(servers: list[Server], rounds: int) -> list[Figure]:
     paragraphs = corpus.text(100_000).decode(errors="replace").split("\n\n")
     page = "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in paragraphs)
 
@@ -64,10 +64,10 @@ def time_fetch(server: Server, rounds: int) -> Figure:
     with http.server.HTTPServer(("127.0.0.1", 0), Handler) as site:
         threading.Thread(target=functools.partial(site.serve_forever, 0.05), daemon=True).start()
         urls = [f"http://127.0.0.1:{site.server_port}/{number}" for number in range(rounds)]
-        figure, = time_servers([server], urls,
-                               lambda _, url: server.call("ctx_fetch_and_index", url=url))
+        figures = time_servers(servers, urls,
+                               lambda server, url: server.call("ctx_fetch_and_index", url=url))
         site.shutdown()
-    return figure
+    return figures
 
 
 def measure(plan: Plan) -> Section:
@@ -87,15 +87,18 @@ def measure(plan: Plan) -> Section:
     section.add("Idle memory, after a search", ours, under(10), peers=peers)
     time_execute(section, plan, servers)
 
-    server, rounds = servers[0], plan.scaled(30)
-    (server.bench.project / "build.log").write_text(corpus.build_log(64_000))
-    section.add("`ctx_execute_file` on 64 KB", time_tool(
-        server, rounds, "ctx_execute_file", path="build.log", language="shell",
-        code='echo "$FILE_CONTENT" | wc -l'))
-    section.add("`ctx_batch_execute`, three commands and a query", time_tool(
-        server, rounds, "ctx_batch_execute", commands=["cat build.log", "ls", "pwd"],
-        queries=["unit8"]))
-    section.add("`ctx_fetch_and_index`, 100 KB of HTML on loopback", time_fetch(server, rounds))
+    rounds = plan.scaled(30)
+    for server in servers:
+        (server.bench.project / "build.log").write_text(corpus.build_log(64_000))
+    ours, *peers = time_tools(servers, rounds, "ctx_execute_file", path="build.log",
+                              language="shell", code='echo "$FILE_CONTENT" | wc -l')
+    section.add("`ctx_execute_file` on 64 KB", ours, peers=peers)
+    commands = [{"label": line, "command": line} for line in ("cat build.log", "ls", "pwd")]
+    ours, *peers = time_tools(servers, rounds, "ctx_batch_execute", commands=commands,
+                              queries=["unit8"])
+    section.add("`ctx_batch_execute`, three commands and a query", ours, peers=peers)
+    ours, *peers = time_fetch(servers, rounds)
+    section.add("`ctx_fetch_and_index`, 100 KB of HTML on loopback", ours, peers=peers)
     for server in servers:
         server.close()
 

@@ -20,6 +20,7 @@ import server
 import transfer
 from plan import Plan
 from report import Section
+from timing import wait_for_quiet
 from workbench import BUILD
 
 PARTS: dict[str, Callable[[Plan], Section]] = {
@@ -70,6 +71,7 @@ def saved(name: str, plan: Plan) -> Path:
 
 def run_part(name: str, plan: Plan, notes: list[str]) -> bool:
     """A part that fails does not cost the others their results."""
+    wait_for_quiet()
     start = time.monotonic()
     saved(name, plan).unlink(missing_ok=True)
     try:

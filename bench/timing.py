@@ -1,5 +1,6 @@
 """The two things that are timed, whole processes and calls, and the figure that both give."""
 import itertools
+import os
 import statistics
 import subprocess
 import time
@@ -13,6 +14,7 @@ T = TypeVar("T")
 WARM_UP = 2
 # Fewer times than this have no 95th percentile to speak of.
 ENOUGH_FOR_P95 = 20
+QUIET_TRIES = 50
 first_rounds = itertools.count(0, 1000)
 
 
@@ -61,6 +63,21 @@ def redirected(process: Process, sign: str, path: Path) -> Process:
     return Process(["sh", "-c", f'exec "$@" {sign}"$0"', path, *process.argv])
 
 
+def busy_ticks() -> int:
+    user, nice, system = map(int, Path("/proc/stat").read_text().split()[1:4])
+    return user + nice + system
+
+
+def wait_for_quiet() -> None:
+    """Lets what came before end: files being written back, or a runtime collecting garbage."""
+    os.sync()
+    for _ in range(QUIET_TRIES):
+        before = busy_ticks()
+        time.sleep(0.2)
+        if busy_ticks() - before <= 2:
+            return
+
+
 def time_processes(bench: Workbench, rounds: int, *processes: Process,
                    warm_up: int = WARM_UP) -> list[Figure]:
     """From start to exit, in turns. Each must exit with 0."""
@@ -84,6 +101,12 @@ def time_process(bench: Workbench, rounds: int, process: Process) -> Figure:
 def time_once(bench: Workbench, *processes: Process) -> Figure:
     """Each runs once: for work that cannot be repeated, or for different inputs."""
     return merged(time_processes(bench, 1, *processes, warm_up=0))
+
+
+def time_alone(bench: Workbench, process: Process) -> Figure:
+    """Long work, once, with the machine to itself."""
+    wait_for_quiet()
+    return time_once(bench, process)
 
 
 def time_calls(inputs: Iterable[T], *calls: Callable[[T], object]) -> list[Figure]:

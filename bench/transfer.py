@@ -7,7 +7,7 @@ from typing import Any, Iterator
 import corpus
 from plan import Plan
 from report import Section, at_least
-from timing import cli, redirected, time_once, time_processes
+from timing import cli, redirected, time_alone, time_processes
 from workbench import MB, Workbench
 
 SIZE = 50 * MB
@@ -55,20 +55,20 @@ def time_import(section: Section, bench: Workbench, name: str,
     folder.mkdir()
     size = sum((folder / f"{number}.jsonl").write_bytes(transcript)
                for number, transcript in enumerate(transcripts))
-    section.add(f"`import`, {name}", time_once(bench, cli("import", folder)).rate(size),
+    section.add(f"`import`, {name}", time_alone(bench, cli("import", folder)).rate(size),
                 at_least(50))
     bench.settle()
-    section.add("`import`, the same again", time_once(bench, cli("import", folder)).rate(size))
+    section.add("`import`, the same again", time_alone(bench, cli("import", folder)).rate(size))
     bench.settle()
     assert all(project["events"] for project in bench.records("projects"))
 
 
 def time_export(section: Section, bench: Workbench) -> None:
     export, other = bench.home / "export.jsonl", Workbench()
-    figure = time_once(bench, redirected(cli("export"), ">", export))
+    figure = time_alone(bench, redirected(cli("export"), ">", export))
     size = export.stat().st_size
     section.add("`export` of those", figure.rate(size))
-    section.add("`import` of that export", time_once(other, cli("import", export)).rate(size))
+    section.add("`import` of that export", time_alone(other, cli("import", export)).rate(size))
     other.settle()
     assert other.totals()["events"] == bench.totals()["events"]
 

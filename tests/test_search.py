@@ -273,7 +273,7 @@ def test_a_shifted_copy_of_a_text_is_soon_cut_at_the_same_places(world, seed):
     for source, start in ("whole", 0), ("shifted", dice.randrange(20, 60)):
         note(world, source, "".join(f"{line} {dice.randrange(99)}\n" for line in lines[start:]))
     with database(world) as db:
-        total, shapes = db.execute("SELECT count(*), count(DISTINCT shape) FROM passages").fetchone()
+        (total, shapes), = db.execute("SELECT count(*), count(DISTINCT shape) FROM passages")
     assert total > 100 and shapes < 0.7 * total
 
 
