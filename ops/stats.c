@@ -17,6 +17,7 @@ static bool run_stats(struct call *call, struct error *err)
 		report.read_backs = stats_read_backs(store);
 	if (store && !db_check(&store->db, err))
 		return false;
+	report.own.open = report.all.open = store;
 	report.project = stats_add_project(&report.own, project);
 	if (!stats_add_all(&report.all, project->root, &report.projects, err))
 		return false;

@@ -67,19 +67,27 @@ static const char *state_of(const struct error *err)
 }
 
 /* Gives NULL both for a fault and for a database that does not exist yet, which is none. */
-static struct store *look(const struct project *project, bool *ok, struct error *err)
+static struct store *look(const struct stats *stats, const struct project *project, bool *ok,
+                          struct error *err)
 {
-	struct store *store = store_open(project, STORE_LOOK, err);
+	bool is_open = stats->open && strcmp(stats->open->project.key, project->key) == 0;
+	struct store *store = is_open ? stats->open : store_open(project, STORE_LOOK, err);
 	*ok = store || err->kind == ERROR_MISSING;
 	return store;
+}
+
+static void look_away(const struct stats *stats, struct store *store)
+{
+	if (store != stats->open)
+		store_close(store);
 }
 
 bool stats_glance(struct stats *stats, const struct project *project, struct error *err)
 {
 	bool ok;
-	struct store *store = look(project, &ok, err);
+	struct store *store = look(stats, project, &ok, err);
 	ok = ok && tally_each(project, store, add_to_totals, stats, err);
-	store_close(store);
+	look_away(stats, store);
 	return ok;
 }
 
@@ -95,7 +103,7 @@ struct project_stats stats_add_project(struct stats *stats, const struct project
 	struct error err;
 	bool ok;
 	struct tally others = stats->total;
-	struct store *store = look(project, &ok, &err);
+	struct store *store = look(stats, project, &ok, &err);
 	struct row *row = store ? db_query(&store->db, SQL_ITEMS, DB_NO_ARGS) : NULL;
 	if (store && db_next(&store->db, row)) {
 		found.items = row_int(row, 0);
@@ -103,7 +111,7 @@ struct project_stats stats_add_project(struct stats *stats, const struct project
 	}
 	stats->total = (struct tally){0};
 	ok = tally_each(project, store, add_part, stats, &err) && ok;
-	store_close(store);
+	look_away(stats, store);
 	found.tally = stats->total;
 	tally_add(&stats->total, &others);
 

@@ -25,6 +25,7 @@ struct stats {
 	struct arena *arena;
 	const char *only_host; /* NULL for all */
 	const char *session;   /* whose events go into `of_session`; may be NULL */
+	struct store *open;    /* of a project that need not be opened again; may be NULL */
 
 	struct tally total;
 	struct tally of_session;

@@ -17,18 +17,24 @@
 #define IN_MEMORY_MAX ((size_t)2 << 20)
 /* Input is taken in pieces that stay in the processor's cache. */
 #define PIECE_SIZE ((size_t)64 << 10)
-/* So much at once is packed by a second thread, while the watcher reads it. */
+/* So much at once is worth a second thread, and smaller pieces are gathered up to twice that. */
 #define SHARED_FROM ((size_t)256 << 10)
+
+/* Text on its way into a row of blocks. A second thread may fill the row, so it has an arena. */
+struct packing {
+	struct arena arena;
+	struct text text;
+	enum block_effort effort;
+	struct buf row;
+};
 
 struct body_writer {
 	struct arena *arena;
 	const struct project *project;
 	struct redactor *redactor;
 	struct buf redacted;
-	struct arena packing; /* of the next two, which a second thread may fill */
 	struct buf open_block;
-	struct text next; /* what is being packed */
-	struct buf blocks;
+	struct packing blocks;
 	struct body body;
 	bool ends_line;
 	char *tail; /* a ring */
@@ -36,43 +42,70 @@ struct body_writer {
 	void (*watch)(void *watcher, struct text piece);
 	void *watcher;
 	int attachment;
-	enum block_effort effort;
 	bool discards;
 	bool failed;
 	struct error failure;
 };
 
-static void add_block(struct body_writer *writer, struct text text)
+static void measure(struct body *body, struct text text)
 {
-	struct body *body = &writer->body;
 	body->size += (int64_t)text.len;
 	body->lines += (int64_t)text_count(text, '\n');
-	hash_extend(&body->hash, text);
-	if (writer->discards)
-		return;
-	if (body->size <= (int64_t)BLOCK_WRAPPED_MAX)
-		block_wrap(&writer->blocks, text);
-	else
-		block_pack(&writer->blocks, text, writer->effort);
+	for (; text.len; text = text_from(text, BLOCK_SIZE))
+		hash_extend(&body->hash, text_slice(text, 0, BLOCK_SIZE));
+}
+
+static void pack(void *argument)
+{
+	struct packing *packing = argument;
+	for (struct text text = packing->text; text.len; text = text_from(text, BLOCK_SIZE))
+		block_pack(&packing->row, text_slice(text, 0, BLOCK_SIZE), packing->effort);
+}
+
+/*
+ * Adds whole blocks, or the last one, while the watcher reads `news`. A second thread takes all of
+ * the packing if there is a watcher, and else half.
+ */
+static void add_blocks(struct body_writer *writer, struct text text, struct text news)
+{
+	struct worker worker = {0};
+	struct job job;
+	struct packing *first = &writer->blocks;
+	struct packing rest = {.effort = first->effort, .row.arena = &rest.arena};
+	first->text = writer->discards ? TEXT("") : text;
+	if (first->text.len < SHARED_FROM) {
+		pack(first);
+	} else {
+		first->text.len = writer->watch ? text.len : text.len / BLOCK_SIZE / 2 * BLOCK_SIZE;
+		rest.text = text_from(text, first->text.len);
+		worker_add(&worker, &job, pack, first);
+	}
+	measure(&writer->body, text);
+	if (writer->watch && news.len)
+		writer->watch(writer->watcher, news);
+	pack(&rest);
+	worker_end(&worker);
+	buf_add(&first->row, buf_text(&rest.row));
+	arena_free(&rest.arena);
 }
 
 static void free_writer(void *argument)
 {
 	struct body_writer *writer = argument;
 	file_close(&writer->attachment);
-	arena_free(&writer->packing);
+	arena_free(&writer->blocks.arena);
 }
 
 struct body_writer *body_begin(struct arena *arena, const struct project *project)
 {
 	struct body_writer *writer = arena_alloc(arena, sizeof(*writer));
-	writer->arena = writer->redacted.arena = arena;
-	writer->open_block.arena = writer->blocks.arena = &writer->packing;
+	writer->arena = writer->redacted.arena = writer->open_block.arena = arena;
+	writer->blocks.row.arena = &writer->blocks.arena;
 	writer->project = project;
 	writer->redactor = redactor_new(arena);
 	writer->attachment = -1;
 	writer->ends_line = true;
-	writer->effort = BLOCK_QUICK;
+	writer->blocks.effort = BLOCK_QUICK;
 	arena_defer(arena, free_writer, writer);
 	return writer;
 }
@@ -86,7 +119,7 @@ void body_watch(struct body_writer *writer, void (*watch)(void *watcher, struct 
 
 void body_pack_tightly(struct body_writer *writer)
 {
-	writer->effort = BLOCK_TIGHT;
+	writer->blocks.effort = BLOCK_TIGHT;
 }
 
 void body_discard(struct body_writer *writer)
@@ -101,49 +134,30 @@ static void spill(struct body_writer *writer)
 		                                    &writer->body.attachment, &writer->failure);
 		writer->failed = writer->attachment < 0;
 	}
-	if (!writer->failed && !file_write_fd(writer->attachment, buf_text(&writer->blocks))) {
+	if (!writer->failed && !file_write_fd(writer->attachment, buf_text(&writer->blocks.row))) {
 		error_fill_errno(&writer->failure, "cannot write to %s/journal",
 		                 writer->project->folder);
 		writer->failed = true;
 	}
-	writer->blocks.len = 0;
-}
-
-static void pack_next(void *argument)
-{
-	struct body_writer *writer = argument;
-	struct text text = writer->next;
-	struct buf *open = &writer->open_block;
-	while (text.len) {
-		struct text part = text_slice(text, 0, BLOCK_SIZE - open->len);
-		text = text_from(text, part.len);
-		if (part.len < BLOCK_SIZE) {
-			buf_add(open, part);
-			part = buf_text(open);
-		}
-		if (part.len == BLOCK_SIZE) {
-			add_block(writer, part);
-			open->len = 0;
-		}
-	}
+	writer->blocks.row.len = 0;
 }
 
 static void keep(struct body_writer *writer, struct text text)
 {
 	if (text.len == 0)
 		return;
-	struct worker worker = {0};
-	struct job job;
 	writer->ends_line = text.data[text.len - 1] == '\n';
-	writer->next = text;
-	if (writer->watch && text.len >= SHARED_FROM)
-		worker_add(&worker, &job, pack_next, writer);
-	else
-		pack_next(writer);
-	if (writer->watch)
-		writer->watch(writer->watcher, text);
-	worker_end(&worker);
-	if (writer->project && writer->blocks.len > IN_MEMORY_MAX)
+	struct buf *open = &writer->open_block;
+	size_t filling = open->len ? MIN(text.len, BLOCK_SIZE - open->len) : 0;
+	size_t end = text.len - (text.len - filling) % BLOCK_SIZE;
+	buf_add(open, text_slice(text, 0, filling));
+	if (open->len == BLOCK_SIZE) {
+		add_blocks(writer, buf_text(open), TEXT(""));
+		open->len = 0;
+	}
+	add_blocks(writer, text_slice(text, filling, end), text);
+	buf_add(open, text_from(text, end));
+	if (writer->project && writer->blocks.row.len > IN_MEMORY_MAX)
 		spill(writer);
 }
 
@@ -181,7 +195,8 @@ void body_write(struct body_writer *writer, struct text piece)
 	for (; piece.len; piece = text_from(piece, PIECE_SIZE)) {
 		redactor_feed(writer->redactor, text_slice(piece, 0, PIECE_SIZE),
 		              &writer->redacted);
-		take_redacted(writer);
+		if (writer->redacted.len >= 2 * SHARED_FROM)
+			take_redacted(writer);
 	}
 }
 
@@ -216,13 +231,18 @@ bool body_finish(struct body_writer *writer, struct body *body, struct error *er
 	redactor_finish(writer->redactor, &writer->redacted);
 	take_redacted(writer);
 	keep_tail(writer);
-	if (writer->open_block.len)
-		add_block(writer, buf_text(&writer->open_block));
+	struct text last = buf_text(&writer->open_block);
+	if (!writer->body.size && last.len && last.len <= BLOCK_WRAPPED_MAX) {
+		measure(&writer->body, last);
+		block_wrap(&writer->blocks.row, last);
+	} else {
+		add_blocks(writer, last, TEXT(""));
+	}
 	if (writer->attachment >= 0)
 		spill(writer);
 	*body = writer->body;
 	body->lines += !writer->ends_line;
-	body->blocks = buf_text(&writer->blocks);
+	body->blocks = buf_text(&writer->blocks.row);
 	if (writer->failed) {
 		*err = writer->failure;
 		journal_detach(writer->project, body->attachment);

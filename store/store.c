@@ -27,6 +27,8 @@
 
 /* The largest database that is rewritten in a moment, while its opener waits. */
 #define QUICK_ERASE_MAX ((off_t)8 << 20)
+/* Rows. So many leave a WAL that takes milliseconds to empty. */
+#define MANY_CHANGES 1000
 
 /* A database, and the files that SQLite keeps beside it. */
 static const char *const endings[] = {"", "-wal", "-shm", "-journal"};
@@ -288,10 +290,22 @@ struct store *store_open_blank(const struct project *project, struct error *err)
 	return NULL;
 }
 
+static bool leaves_long_wal(struct store *store)
+{
+	int untouchable = 1;
+	if (store->db.sqlite && sqlite3_total_changes64(store->db.sqlite) > MANY_CHANGES &&
+	    store_is_current(store))
+		sqlite3_db_config(store->db.sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, -1,
+		                  &untouchable);
+	return !untouchable;
+}
+
 void store_close(struct store *store)
 {
 	if (!store)
 		return;
+	if (leaves_long_wal(store))
+		db_script(&store->db, SQL_COPY_WAL);
 	db_close(&store->db);
 	file_close(&store->lock);
 	arena_free(&store->arena);

@@ -20,7 +20,7 @@
 /* Fewer passages than this are always taken out one by one. */
 #define FEW_PASSAGES 64
 /* Enough to keep the worker busy while FTS5 writes a segment. */
-#define BATCHES 8
+#define BATCHES 16
 
 /* Documents going into the index, or out of it. */
 struct flow {
