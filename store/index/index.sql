@@ -60,7 +60,7 @@ DELETE FROM documents WHERE id IN unowned;
 -- Terms that wait to be written stay in the processor's cache, and segments are merged seldom.
 -- name: clear
 INSERT INTO words (words) VALUES ('delete-all');
-INSERT INTO words (words, rank) VALUES ('hashsize', 4000000), ('automerge', 12);
+INSERT INTO words (words, rank) VALUES ('hashsize', 3000000), ('automerge', 12);
 DELETE FROM passages;
 DELETE FROM spellings;
 UPDATE documents SET first = NULL, count = NULL, done = NULL WHERE count > 0;
