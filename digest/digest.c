@@ -14,6 +14,7 @@ enum {
 	PREAMBLE = 4096, /* of headers or a progress meter, before a JSON or HTML document */
 	PROBE = 512,     /* so much JSON is no accident */
 	CLOSING_LINES = 5,
+	SUCCESS_HEAD = 3 * PREAMBLE, /* enough for the budgets that a hook asks for */
 };
 
 struct digest {
@@ -93,7 +94,8 @@ static void start_reading(struct digest *digest)
 void digest_feed(void *watcher, struct text piece)
 {
 	struct digest *digest = watcher;
-	size_t room = DIGEST_LARGEST_BUDGET - digest->head.len;
+	size_t most = digest->expects_success ? SUCCESS_HEAD : DIGEST_LARGEST_BUDGET;
+	size_t room = most - digest->head.len;
 	digest->size += (int64_t)piece.len;
 	if (room) /* once the head is full, it must not move */
 		buf_add(&digest->head, text_slice(piece, 0, room));

@@ -26,6 +26,9 @@
 #define FINDINGS "swept"
 /* A command has the project for a moment. A server keeps it. */
 #define LOCK_PATIENCE 50
+/* Longer than a hook takes, and far shorter than a model does. */
+#define LULL 50
+#define LULL_PATIENCE SECOND_MS
 
 /* Whether any session of the project is live. Removes the state of those that are not. */
 static bool has_live_session(struct sweep *sweep, const session_list *sessions,
@@ -232,11 +235,23 @@ static bool sweep_project(struct sweep *sweep, const struct project *project,
 	return ok;
 }
 
+/* Hooks come in bursts, and would share the processor with us. The host waits for them. */
+static void wait_for_lull(const struct project *project)
+{
+	int64_t deadline = clock_steady() + LULL_PATIENCE;
+	for (int64_t before = 0, backlog;
+	     (backlog = journal_backlog(project, JOURNAL_EVENTS)) > before &&
+	     clock_steady() < deadline;
+	     before = backlog)
+		clock_sleep(LULL);
+}
+
 bool sweep_catch_up(const struct project *project, struct error *err)
 {
 	int turn = take_turn(project, 0, err);
 	if (turn < 0)
 		return err->kind == ERROR_BUSY;
+	wait_for_lull(project);
 	int lock = project_lock(project, LOCK_SH, MINUTE_MS, err);
 	struct store *store = lock < 0 ? NULL : store_open(project, STORE_HELD, err);
 	bool ok = store && drain_all(store, err) && index_update(store, err);
