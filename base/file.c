@@ -362,6 +362,15 @@ bool file_pipe(int ends[2], struct error *err)
 	return ok || error_errno(err, "cannot make a pipe");
 }
 
+void file_widen_pipe(int fd, size_t size)
+{
+#ifdef F_SETPIPE_SZ
+	fcntl(fd, F_SETPIPE_SZ, (int)size);
+#else
+	(void)fd, (void)size;
+#endif
+}
+
 bool file_is_readable(int fd)
 {
 	return fd >= 0 && poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0) > 0;

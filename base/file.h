@@ -77,5 +77,7 @@ int64_t file_disk_use(const char *path);
 bool file_lock(int fd, int operation, int64_t patience);
 
 bool file_pipe(int ends[2], struct error *err);
+/* Lets the writer of a pipe get this far ahead, where the system can. */
+void file_widen_pipe(int fd, size_t size);
 /* Whether a read would not wait. False for -1. */
 bool file_is_readable(int fd);

@@ -66,6 +66,8 @@ const cJSON *payload_read(struct arena *arena, int fd, bool *cut, struct error *
 	ssize_t got = 1;
 	buf_reserve(bytes, FIRST_SIZE);
 	while (got > 0 && !json_scan(&input.scan, buf_text(bytes)) && bytes->len <= PAYLOAD_MAX) {
+		if (bytes->len == (size_t)got) /* one read was not enough */
+			file_widen_pipe(fd, READ_SIZE);
 		shorten(&input);
 		got = file_read_some(
 			fd, bytes->len < FIRST_SIZE ? FIRST_SIZE - bytes->len : READ_SIZE, bytes);
