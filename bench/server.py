@@ -5,6 +5,7 @@ import http.server
 import subprocess
 import threading
 import time
+from typing import Any
 
 import corpus
 from client import Server, time_servers, time_tool, time_tools
@@ -33,17 +34,29 @@ def time_start(bench: Workbench) -> Figure:
     return figure
 
 
+def bare(bench: Workbench, *scripts: str) -> None:
+    for script in scripts:
+        subprocess.run(["bash", "-c", script], env=bench.env, cwd=bench.project,
+                       stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=True)
+
+
+def time_scripts(section: Section, name: str, rounds: int, servers: list[Server],
+                 scripts: list[str], tool: str, **arguments: Any) -> None:
+    """A tool, in turns with the scripts that it runs."""
+    turns = [[*time_calls([servers[0].bench], lambda bench: bare(bench, *scripts)),
+              *time_tools(servers, 1, tool, **arguments)] for _ in range(rounds)]
+    alone, ours, *peers = map(merged, zip(*turns))
+    section.add(name, ours, bare=alone, peers=peers)
+
+
 def time_execute(section: Section, plan: Plan, servers: list[Server]) -> None:
     bench = servers[0].bench
-
-    def bare(code: str) -> None:
-        subprocess.run(["bash", "-c", code], env=bench.env, stdin=subprocess.DEVNULL,
-                       stdout=subprocess.PIPE, check=True)
 
     def execute(server: Server, code: str) -> None:
         assert "hi" in server.call("ctx_execute", language="shell", code=code)
 
-    turns = [[*time_calls([code], bare), *time_servers(servers, [code], execute)]
+    turns = [[*time_calls([code], functools.partial(bare, bench)),
+              *time_servers(servers, [code], execute)]
              for code in (f"echo hi {number}" for number in range(plan.scaled(CALLS)))]
     alone, ours, *peers = map(merged, zip(*turns))
     section.add("`ctx_execute` of `echo`", ours, adds_at_most(2), bare=alone, peers=peers)
@@ -90,13 +103,14 @@ def measure(plan: Plan) -> Section:
     rounds = plan.scaled(30)
     for server in servers:
         (server.bench.project / "build.log").write_text(corpus.build_log(64_000))
-    ours, *peers = time_tools(servers, rounds, "ctx_execute_file", path="build.log",
-                              language="shell", code='echo "$FILE_CONTENT" | wc -l')
-    section.add("`ctx_execute_file` on 64 KB", ours, peers=peers)
-    commands = [{"label": line, "command": line} for line in ("cat build.log", "ls", "pwd")]
-    ours, *peers = time_tools(servers, rounds, "ctx_batch_execute", commands=commands,
-                              queries=["unit8"])
-    section.add("`ctx_batch_execute`, three commands and a query", ours, peers=peers)
+    code = 'echo "$FILE_CONTENT" | wc -l'
+    time_scripts(section, "`ctx_execute_file` on 64 KB", rounds, servers,
+                 [f"FILE_CONTENT=$(cat build.log); {code}"], "ctx_execute_file",
+                 path="build.log", language="shell", code=code)
+    lines = ["cat build.log", "ls", "pwd"]
+    time_scripts(section, "`ctx_batch_execute`, three commands and a query", rounds, servers,
+                 lines, "ctx_batch_execute", queries=["unit8"],
+                 commands=[{"label": line, "command": line} for line in lines])
     ours, *peers = time_fetch(servers, rounds)
     section.add("`ctx_fetch_and_index`, 100 KB of HTML on loopback", ours, peers=peers)
     for server in servers:

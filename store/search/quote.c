@@ -196,14 +196,14 @@ struct line {
 	size_t words;
 	uint64_t terms;
 	uint64_t synonyms; /* the terms that it has a synonym of */
-	bool defines;
+	size_t first, end; /* of its tokens */
 };
 
 /* Takes the tokens of a line off those from `*next` on. Past the last, the line is empty. */
 static struct line take_line(const struct quoter *quoter, struct text text, size_t *next)
 {
 	const token_list *tokens = quoter->tokens;
-	struct line line = {0};
+	struct line line = {.first = *next};
 	size_t end = *next < tokens->len ? line_end(text, tokens->items[*next].start) : 0;
 	for (; *next < tokens->len && tokens->items[*next].start <= end; ++*next) {
 		const struct token *token = &tokens->items[*next];
@@ -213,9 +213,18 @@ static struct line take_line(const struct quoter *quoter, struct text text, size
 		else if (meaning.synonym_of)
 			line.synonyms |= query_bit(meaning.synonym_of - 1U);
 		line.words += token_takes_place(token);
-		line.defines = line.defines || passage_defines(text, token->start, token->end);
 	}
+	line.end = *next;
 	return line;
+}
+
+static bool line_defines(const struct quoter *quoter, struct text text, struct line line)
+{
+	const struct token *tokens = quoter->tokens->items;
+	for (size_t i = line.first; i < line.end; i++)
+		if (passage_defines(text, tokens[i].start, tokens[i].end))
+			return true;
+	return false;
 }
 
 static double weight_of(const struct query *query, uint64_t terms)
@@ -243,13 +252,12 @@ static void read_lines(const struct quoter *quoter, struct text text, struct quo
 		double shared = weight_of(query, line.terms) +
 		                SYNONYM_WEIGHT * weight_of(query, line.synonyms & ~line.terms);
 		quote->line = MAX(quote->line, 2 * shared / (asked + (double)line.words));
-		if (!line.defines)
-			continue;
 		uint64_t terms = before.terms | line.terms | after.terms;
 		uint64_t synonyms = (before.synonyms | line.synonyms | after.synonyms) & ~terms;
 		double worth = match_worth(quoter->matches, terms) +
 		               SYNONYM_WEIGHT * match_worth(quoter->matches, synonyms);
-		quote->described = MAX(quote->described, worth / all);
+		if (worth / all > quote->described && line_defines(quoter, text, line))
+			quote->described = worth / all;
 	}
 }
 

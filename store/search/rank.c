@@ -10,7 +10,7 @@
 
 /* The best are ranked again until they are this many, or have cost this many bytes to unpack. */
 #define BEST_MAX 40
-#define BEST_BYTES ((int64_t)(8 * (BLOCK_SIZE + READING_COST * PASSAGE_SIZE)))
+#define BEST_BYTES ((int64_t)448 << 10)
 /* Reading a byte counts as unpacking this many. */
 #define READING_COST 6
 
