@@ -5,6 +5,7 @@
 #include "digest/clean.h"
 #include "digest/html.h"
 #include "digest/json.h"
+#include "digest/repeats.h"
 #include "digest/score.h"
 #include "store/ref.h"
 
@@ -27,6 +28,7 @@ struct digest {
 	struct excerpt *excerpt; /* if it is HTML */
 	bool expects_success;
 	bool finished;
+	bool scored;
 	line_list lines;
 	int64_t line_count;
 };
@@ -112,8 +114,18 @@ static void finish_reading(struct digest *digest)
 		return;
 	start_reading(digest);
 	digest->lines = pool_finish(digest->pool, &digest->line_count);
-	digest_score(digest->lines);
 	digest->finished = true;
+}
+
+/* Scores tell what explains a failure. A success needs only to know its repeats. */
+static void choose(struct digest *digest, enum choice choice, size_t budget, struct buf *out)
+{
+	if (choice == CHOOSE_SUCCESS)
+		repeats_find(digest->arena, digest->lines);
+	else if (!digest->scored)
+		digest_score(digest->lines);
+	digest->scored |= choice != CHOOSE_SUCCESS;
+	digest_choose(digest->lines, choice, budget, out);
 }
 
 static bool head_is_all(const struct digest *digest)
@@ -233,12 +245,11 @@ void digest_write(struct digest *digest, const struct digest_request *request, s
 	if (document) /* after a failure, its lines may hold the cause */
 		write_document(digest, (end - out->len) / (failed ? 3 : 1), out);
 	if (failed || !document)
-		digest_choose(digest->lines, failed ? CHOOSE_FAILURE : CHOOSE_SUCCESS,
-		              end - out->len, out);
+		choose(digest, failed ? CHOOSE_FAILURE : CHOOSE_SUCCESS, end - out->len, out);
 }
 
 void digest_write_errors(struct digest *digest, size_t budget, struct buf *out)
 {
 	finish_reading(digest);
-	digest_choose(digest->lines, CHOOSE_ERRORS, budget, out);
+	choose(digest, CHOOSE_ERRORS, budget, out);
 }

@@ -256,7 +256,8 @@ line_list pool_finish(struct pool *pool, int64_t *total)
 	if (pool->bytes.len > pool->line_start)
 		end_line(pool);
 	*total = pool->ended;
-	line_list lines = {0};
+	line_list lines = {.capacity = pool->entries.len};
+	lines.items = arena_resize(pool->arena, NULL, lines.capacity * sizeof(*lines.items));
 	/* Cleaning makes no line longer, but for the mark of a cut. */
 	char *texts = arena_resize(pool->arena, NULL, pool->bytes.len + pool->bytes.len / 256 + 1);
 	uint16_t blanks = 0;

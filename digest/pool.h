@@ -17,7 +17,7 @@ struct line {
 	float heat;
 	uint16_t indent;
 	uint16_t blanks; /* the blank lines just before it */
-	/* Set by digest_score(). */
+	/* Set by repeats_find(), then by digest_score(). */
 	uint16_t alike; /* lines of this shape */
 	uint16_t first; /* the index of the first line with this text */
 	float value;    /* as a part of the passage that explains the failure */

@@ -1,6 +1,7 @@
 #include "digest/score.h"
 
 #include "base/approximate.h"
+#include "digest/repeats.h"
 #include "digest/words.h"
 
 static const float weights[] = {
@@ -20,77 +21,15 @@ _Static_assert((int)FEATURE_HEAT == (int)SIGN_COUNT, "the first features are the
 #define HEADLINE_HEAT 0.3F
 #define ROUTINE_SIGNS (SIGN(PASS) | SIGN(CHORE) | SIGN(COMMAND) | SIGN(CLEAN))
 
-#define START_BYTES 10 /* about a word and a half */
-
-struct group {
-	uint32_t key;
-	uint16_t count;
-	uint16_t first;
-};
-
-struct groups {
-	struct group *slots;
-	size_t mask;
-};
-
-static struct groups groups_new(struct arena *arena, size_t most)
-{
-	size_t size = 2;
-	while (size < 2 * most)
-		size *= 2;
-	return (struct groups){arena_alloc(arena, size * sizeof(struct group)), size - 1};
-}
-
-static struct group *group_of(struct groups groups, uint32_t key)
-{
-	size_t at = key >> 16;
-	while (groups.slots[at & groups.mask].count && groups.slots[at & groups.mask].key != key)
-		at++;
-	return &groups.slots[at & groups.mask];
-}
-
-static struct group *group_join(struct groups groups, uint32_t key, size_t index)
-{
-	struct group *group = group_of(groups, key);
-	if (!group->count)
-		*group = (struct group){key, 0, (uint16_t)index};
-	group->count++;
-	return group;
-}
-
-static uint32_t start_of(const struct line *line)
-{
-	uint32_t key = 0;
-	for (size_t i = 0, taken = 0; i < line->text.len && taken < START_BYTES; i++) {
-		if (ascii_is_alpha(line->text.data[i])) {
-			key = key * 33 + (unsigned char)line->text.data[i];
-			taken++;
-		}
-	}
-	return key * 0x9e3779b1U;
-}
-
 static void add_repeats(struct arena *arena, line_list lines, feature_row *rows)
 {
-	struct groups shapes = groups_new(arena, lines.len);
-	struct groups starts = groups_new(arena, lines.len);
-	struct groups texts = groups_new(arena, lines.len);
+	const struct repeats *repeats = repeats_find(arena, lines);
 	for (size_t i = 0; i < lines.len; i++) {
-		struct line *line = &lines.items[i];
-		rows[i][FEATURE_NTH_ALIKE] =
-			approximate_log(group_join(shapes, line->shape, i)->count);
-		rows[i][FEATURE_NTH_START] =
-			approximate_log(group_join(starts, start_of(line), i)->count);
-		uint16_t first = group_join(texts, line->hash, i)->first;
-		line->first =
-			text_equals(lines.items[first].text, line->text) ? first : (uint16_t)i;
-	}
-	for (size_t i = 0; i < lines.len; i++) {
-		struct line *line = &lines.items[i];
-		line->alike = group_of(shapes, line->shape)->count;
-		rows[i][FEATURE_ALIKE] = approximate_log(line->alike);
-		rows[i][FEATURE_SAME_START] =
-			approximate_log(group_of(starts, start_of(line))->count);
+		rows[i][FEATURE_ALIKE] = approximate_log(lines.items[i].alike);
+		rows[i][FEATURE_NTH_ALIKE] = approximate_log(repeats[i].nth_alike);
+		rows[i][FEATURE_NTH_START] = approximate_log(repeats[i].nth_start);
+		rows[i][FEATURE_SAME_START] = approximate_log(repeats[i].same_start);
+		rows[i][FEATURE_WORDLESS] = repeats[i].start ? 0 : 1;
 	}
 }
 
@@ -101,7 +40,6 @@ static void add_own(const struct line *line, float *row)
 	row[FEATURE_HEAT] = line->heat / (1 + row[FEATURE_ALIKE] / 3);
 	row[FEATURE_INDENTED] = line->indent ? 1 : 0;
 	row[FEATURE_LENGTH] = approximate_log((float)MIN(line->text.len, 100));
-	row[FEATURE_WORDLESS] = start_of(line) ? 0 : 1;
 }
 
 static bool follows_gap(line_list lines, size_t i)

@@ -58,6 +58,8 @@ static void measure(struct body *body, struct text text)
 static void pack(void *argument)
 {
 	struct packing *packing = argument;
+	if (packing->text.len > BLOCK_SIZE) /* at once, since growing would copy it */
+		buf_reserve(&packing->row, packing->text.len + BLOCK_PACKED_MAX - BLOCK_SIZE);
 	for (struct text text = packing->text; text.len; text = text_from(text, BLOCK_SIZE))
 		block_pack(&packing->row, text_slice(text, 0, BLOCK_SIZE), packing->effort);
 }

@@ -1,0 +1,73 @@
+#include "digest/repeats.h"
+
+#define START_BYTES 10 /* about a word and a half */
+
+struct group {
+	uint32_t key;
+	uint16_t count;
+	uint16_t first;
+};
+
+struct groups {
+	struct group *slots;
+	size_t mask;
+};
+
+static struct groups groups_new(struct arena *arena, size_t most)
+{
+	size_t size = 2;
+	while (size < 2 * most)
+		size *= 2;
+	return (struct groups){arena_alloc(arena, size * sizeof(struct group)), size - 1};
+}
+
+static struct group *group_of(struct groups groups, uint32_t key)
+{
+	size_t at = key >> 16;
+	while (groups.slots[at & groups.mask].count && groups.slots[at & groups.mask].key != key)
+		at++;
+	return &groups.slots[at & groups.mask];
+}
+
+static struct group *group_join(struct groups groups, uint32_t key, size_t index)
+{
+	struct group *group = group_of(groups, key);
+	if (!group->count)
+		*group = (struct group){key, 0, (uint16_t)index};
+	group->count++;
+	return group;
+}
+
+static uint32_t start_of(const struct line *line)
+{
+	uint32_t key = 0;
+	for (size_t i = 0, taken = 0; i < line->text.len && taken < START_BYTES; i++) {
+		if (ascii_is_alpha(line->text.data[i])) {
+			key = key * 33 + (unsigned char)line->text.data[i];
+			taken++;
+		}
+	}
+	return key * 0x9e3779b1U;
+}
+
+const struct repeats *repeats_find(struct arena *arena, line_list lines)
+{
+	struct repeats *repeats = arena_alloc(arena, lines.len * sizeof(*repeats));
+	struct groups shapes = groups_new(arena, lines.len);
+	struct groups starts = groups_new(arena, lines.len);
+	struct groups texts = groups_new(arena, lines.len);
+	for (size_t i = 0; i < lines.len; i++) {
+		struct line *line = &lines.items[i];
+		repeats[i].start = start_of(line);
+		repeats[i].nth_start = group_join(starts, repeats[i].start, i)->count;
+		repeats[i].nth_alike = group_join(shapes, line->shape, i)->count;
+		uint16_t first = group_join(texts, line->hash, i)->first;
+		line->first =
+			text_equals(lines.items[first].text, line->text) ? first : (uint16_t)i;
+	}
+	for (size_t i = 0; i < lines.len; i++) {
+		lines.items[i].alike = group_of(shapes, lines.items[i].shape)->count;
+		repeats[i].same_start = group_of(starts, repeats[i].start)->count;
+	}
+	return repeats;
+}
