@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <poll.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,7 +15,6 @@
 #include <sys/event.h>
 #include <sys/proc.h>
 #include <sys/sysctl.h>
-extern char **environ;
 #else
 #include <sys/syscall.h>
 #endif
@@ -58,7 +55,7 @@ static struct text arguments_of(struct arena *arena, int64_t pid)
 	return rest;
 }
 
-static const char *own_path(struct arena *arena)
+const char *process_own_path(struct arena *arena)
 {
 	char path[PATH_MAX] = "";
 	uint32_t size = sizeof(path);
@@ -143,7 +140,7 @@ static struct text arguments_of(struct arena *arena, int64_t pid)
 	return read_proc(arena, pid, "cmdline");
 }
 
-static const char *own_path(struct arena *arena)
+const char *process_own_path(struct arena *arena)
 {
 	char path[PATH_MAX];
 	ssize_t len = readlink("/proc/self/exe", path, sizeof(path));
@@ -199,62 +196,6 @@ struct process process_caller(void)
 		pid = facts.parent;
 	arena_free(&arena);
 	return (struct process){pid, facts.started};
-}
-
-const char *process_sibling(struct arena *arena, const char *name)
-{
-	return path_join(arena, path_parent(arena, own_path(arena)), name);
-}
-
-/* `output` becomes its standard output, unless it is -1. */
-static bool start_sibling(const char *const *argv, int output, struct error *err)
-{
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	posix_spawn_file_actions_init(&actions);
-	posix_spawnattr_init(&attributes);
-	/* A host waits until every copy of the pipes that it gave us is closed. */
-	for (int fd = 0; fd <= STDERR_FILENO; fd++)
-		posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
-	if (output >= 0)
-		posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-#ifdef __APPLE__
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_CLOEXEC_DEFAULT);
-#else
-	posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-#endif
-	struct arena arena = {0};
-	const char *path = process_sibling(&arena, argv[0]);
-	pid_t child;
-	int failure =
-		posix_spawn(&child, path, &actions, &attributes, (char *const *)argv, environ);
-	if (failure)
-		error_fill(err, ERROR_FAILED, "cannot start %s: %s", path, strerror(failure));
-	posix_spawn_file_actions_destroy(&actions);
-	posix_spawnattr_destroy(&attributes);
-	arena_free(&arena);
-	return !failure;
-}
-
-bool process_start_detached(const char *const *argv, struct error *err)
-{
-	return start_sibling(argv, -1, err);
-}
-
-bool process_ask_sibling(const char *const *argv, int64_t patience, struct buf *out,
-                         struct error *err)
-{
-	int ends[2];
-	if (!file_pipe(ends, err))
-		return false;
-	bool started = start_sibling(argv, ends[1], err);
-	file_close(&ends[1]);
-	if (started &&
-	    poll(&(struct pollfd){.fd = ends[0], .events = POLLIN}, 1, (int)patience) > 0)
-		file_read_some(ends[0], PIPE_BUF * 8, out);
-	file_close(&ends[0]);
-	return started;
 }
 
 const char *process_variable(struct arena *arena, const char *name)

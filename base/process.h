@@ -1,4 +1,4 @@
-/* Other processes: who they are, and starting our own programs in the background. */
+/* Processes: who they are, and what they were started with. */
 #pragma once
 
 #include "base/buf.h"
@@ -19,15 +19,8 @@ struct process process_caller(void);
 struct text process_environment(struct arena *arena, struct process process);
 /* A descriptor that becomes readable when the process ends, or -1. */
 int process_watch(struct process process);
-
-/* The path of one of our programs, which stand beside the running one. */
-const char *process_sibling(struct arena *arena, const char *name);
-/* Starts the sibling argv[0] in a session of its own, with no descriptor of ours. */
-bool process_start_detached(const char *const *argv, struct error *err);
-/* Likewise, and adds what it prints with its first write to `out`, if that comes within `patience`
- * ms. */
-bool process_ask_sibling(const char *const *argv, int64_t patience, struct buf *out,
-                         struct error *err);
+/* The file of the running program. */
+const char *process_own_path(struct arena *arena);
 
 /* The trimmed value of an environment variable, or NULL if it is unset or blank. */
 const char *process_variable(struct arena *arena, const char *name);

@@ -1,6 +1,7 @@
 #include "hooks/compaction.h"
 
 #include "base/clock.h"
+#include "base/sibling.h"
 #include "ingest/event.h"
 #include "store/journal.h"
 
@@ -101,7 +102,7 @@ bool compaction_late_brief(struct hook *hook, struct error *err)
 	                      session->host, session->id,       NULL};
 	hook_promise(hook);
 	if (!session_unlock(session, err) ||
-	    (owed && !process_ask_sibling(argv, BRIEF_PATIENCE, &brief, err)))
+	    (owed && !sibling_ask(argv, BRIEF_PATIENCE, &brief, err)))
 		return false;
 	hook_add_context(hook, buf_text(&brief));
 	return true;

@@ -1,5 +1,6 @@
 #include "hooks/recall.h"
 
+#include "base/sibling.h"
 #include "hooks/nudge.txt.h"
 
 #include <inttypes.h>
@@ -57,7 +58,7 @@ bool recall_error(struct hook *hook, const struct event *event, struct error *er
 	                      arena_printf(hook->arena, "%" PRId64, event->ref),
 	                      key.data,
 	                      NULL};
-	if (!process_ask_sibling(argv, LOOK_UP_PATIENCE, &note, err))
+	if (!sibling_ask(argv, LOOK_UP_PATIENCE, &note, err))
 		return false;
 	if (note.len == 0)
 		return true;

@@ -3,7 +3,7 @@
 #include "base/child.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
+#include "base/sibling.h"
 #include "build.h"
 #include "hosts/rival.h"
 #include "shell/shell.h"
@@ -41,7 +41,7 @@ void activation_look_for(struct activation *activation, const char *folder, cons
 
 const char *activation_program(struct activation *activation, const char *name)
 {
-	const char *path = process_sibling(activation->arena, name);
+	const char *path = sibling_path(activation->arena, name);
 	list_each (known, &activation->programs) {
 		if (strcmp(*known, path) == 0)
 			return path;

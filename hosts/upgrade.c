@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
+#include "base/sibling.h"
 #include "origin.h"
 
 #include <string.h>
@@ -43,7 +43,7 @@ static const char *fetch_source(struct arena *arena, cJSON *steps)
 
 const char *upgrade_steps(struct arena *arena, const struct host *host, cJSON *steps)
 {
-	const char *program = process_sibling(arena, "context-mode");
+	const char *program = sibling_path(arena, "context-mode");
 	const char *folder = path_parent(arena, program);
 	const char *first = NULL;
 	const char *source;

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
+#include "base/sibling.h"
 #include "store/root.h"
 
 #define STAMP "last-sweep"
@@ -33,7 +33,7 @@ static void start(const char *root, const char *key)
 	struct error err;
 	const char *argv[] = {
 		"ctx-sweep", "--background", "--root", root, key ? "--project" : NULL, key, NULL};
-	if (!process_start_detached(argv, &err))
+	if (!sibling_start(argv, &err))
 		root_log_error(root, "ctx-sweep", err.message);
 }
 

@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
+#include "base/sibling.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -122,9 +122,9 @@ bool journal_append(const struct project *project, const struct record *record, 
 void journal_drain_later(const struct project *project)
 {
 	struct error ignored; /* the next reader drains in any case */
-	process_start_detached((const char *[]){"ctx-sweep", "--background", "--drain", "--project",
-	                                        project->key, "--root", project->root, NULL},
-	                       &ignored);
+	sibling_start((const char *[]){"ctx-sweep", "--background", "--drain", "--project",
+	                               project->key, "--root", project->root, NULL},
+	              &ignored);
 }
 
 int journal_attach(struct arena *arena, const struct project *project, struct text *name,

@@ -2,7 +2,7 @@
 #include "report/doctor/doctor.h"
 
 #include "base/path.h"
-#include "base/process.h"
+#include "base/sibling.h"
 #include "hosts/activation.h"
 #include "ingest/run/languages.h"
 
@@ -81,7 +81,6 @@ void doctor_check_hosts(struct doctor *doctor)
 	else if (!doubled)
 		doctor_note(doctor, CHECK_OK, "ctx tools", "registered once");
 	if (!doctor->looking)
-		doctor_check_round_trip(doctor,
-		                        hook ? hook : process_sibling(arena, "ctx-capture"));
+		doctor_check_round_trip(doctor, hook ? hook : sibling_path(arena, "ctx-capture"));
 	check_runtimes(doctor);
 }
