@@ -6,8 +6,9 @@ import subprocess
 import time
 from typing import Iterator
 
-from chromium import Chromium
+from chromium import WIDE, Chromium
 from client import Dashboard
+from timing import wait_for_quiet
 from workbench import Workbench
 
 PROJECTS = 50
@@ -59,7 +60,9 @@ def main() -> None:
         try:
             rounds = []
             for _ in range(ROUNDS):
-                browser.open(dashboard.address)
+                browser.do(None, "open", "about:blank", {"viewport": WIDE})
+                wait_for_quiet()
+                browser.do(None, "goto", dashboard.address)
                 rounds.append(browser.evaluate(TIMES))
             print(browser.texts(".heading p")[0], "and", browser.texts(".value")[1], "events")
         finally:
