@@ -69,7 +69,7 @@ static bool run(struct invocation *invocation, struct error *err)
 	bool is_url = url_has_scheme(text_of(operand));
 	json_add_string(invocation->options, is_url ? "url" : "path", operand);
 	return translate(invocation, is_url ? TARGET_URL : TARGET_PATH, err) &&
-	       command_invoke(invocation, is_url ? &op_fetch : &op_index, err);
+	       command_invoke(invocation, is_url ? &op_fetch_and_index : &op_index, err);
 }
 
 const struct command index_command = {"index", options, 1, ANY_NUMBER, run};

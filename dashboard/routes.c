@@ -67,7 +67,7 @@ static const struct route {
 	{"sessions", &op_sessions, false}, {"log", &op_log, false},
 	{"sources", &op_sources, false},   {"search", &op_search, false},
 	{"read", &op_read, false},         {"digest", &op_digest, false},
-	{"index", &op_index, true},        {"fetch", &op_fetch, true},
+	{"index", &op_index, true},        {"fetch", &op_fetch_and_index, true},
 	{"purge", &op_purge, true},
 };
 

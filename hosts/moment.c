@@ -1,14 +1,14 @@
 #include "hosts/moment.h"
 
 #include "base/path.h"
+#include "tool_list.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
-/* Those of mcp/tools.c. Hosts put a server's name, in their own ways, before them. */
-static const char our_tools[] =
-	"ctx_search ctx_read ctx_resume ctx_execute ctx_execute_file ctx_batch_execute ctx_index"
-	" ctx_fetch_and_index ctx_purge ctx_stats ctx_doctor ctx_upgrade";
+/* Hosts put a server's name, in their own ways, before these. */
+#define WORD(name) " ctx_" #name
+static const char our_tools[] = EACH_TOOL(WORD);
 
 bool moment_name_event(struct moment *moment, const struct event_name *events, const char *name,
                        struct error *err)

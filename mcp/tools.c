@@ -4,20 +4,8 @@
 
 #include <string.h>
 
-static const struct tool tools[] = {
-	{"ctx_search", &op_search},
-	{"ctx_read", &op_read},
-	{"ctx_resume", &op_resume},
-	{"ctx_execute", &op_execute},
-	{"ctx_execute_file", &op_execute_file},
-	{"ctx_batch_execute", &op_execute_batch},
-	{"ctx_index", &op_index},
-	{"ctx_fetch_and_index", &op_fetch},
-	{"ctx_purge", &op_purge},
-	{"ctx_stats", &op_stats},
-	{"ctx_doctor", &op_doctor},
-	{"ctx_upgrade", &op_upgrade},
-};
+#define ROW(name) {"ctx_" #name, &op_##name},
+static const struct tool tools[] = {EACH_TOOL(ROW)};
 
 const struct tool *tools_find(const char *name)
 {

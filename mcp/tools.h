@@ -1,9 +1,8 @@
 /*
  * The tools that the server offers.
  *
- * A tool is an operation (ops/op.h) with a row in tools.c and an entry in tools.json, which is what
+ * A tool ctx_NAME is the operation op_NAME (ops/op.h) with an entry in tools.json, which is what
  * clients are shown. Hosts send that with every request, so it leaves out the rarer arguments.
- * Its name also goes in hosts/moment.c, so that hooks do not capture our own replies.
  */
 #pragma once
 

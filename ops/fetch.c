@@ -229,4 +229,4 @@ static bool run(struct call *call, struct error *err)
 	return index_is_enabled(call, err) && index_pages(call, strict, err);
 }
 
-const struct op op_fetch = {params, run, .slow = true, .repeatable = true};
+const struct op op_fetch_and_index = {params, run, .slow = true, .repeatable = true};

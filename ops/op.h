@@ -4,10 +4,10 @@
  * A front end turns its input into a JSON object of arguments and calls
  * op_invoke(), which checks them against the operation's table and runs it.
  *
- * To add one, define a `struct op` in ops/NAME.c and declare it at the end of this
- * file. ops/read.c is a short example. It prints to `call->printer`, in the style
- * that the printer asks for. mcp/tools.h says how to make it a tool, and
- * cli/command.h how to make it a subcommand.
+ * To add one, define a `struct op` named op_NAME in ops/NAME.c; ops/read.c is a
+ * short example. It prints to `call->printer`, in the style that the printer asks
+ * for. An entry ctx_NAME in mcp/tools.json makes it a tool, and cli/command.h says
+ * how to make it a subcommand.
  */
 #pragma once
 
@@ -16,6 +16,7 @@
 #include "ops/params.h"
 #include "store/session.h"
 #include "store/store.h"
+#include "tool_list.h"
 
 /* Where calls work. One thread uses it at a time. Its store stays open between calls. */
 struct workspace {
@@ -96,23 +97,14 @@ bool call_ref_argument(const struct call *call, const char *name, int64_t *ref, 
 /* Notes what a model was sent and which items were read. op_invoke() does so for its call. */
 void call_note_usage(struct call *call, size_t sent);
 
-extern const struct op op_search;
-extern const struct op op_read;
-extern const struct op op_execute;
-extern const struct op op_execute_file;
-extern const struct op op_execute_batch;
-extern const struct op op_index;
+#define OP_DECLARE(name) extern const struct op op_##name;
+EACH_TOOL(OP_DECLARE)
+/* Those that are no tools. */
 extern const struct op op_index_input; /* of this process */
-extern const struct op op_fetch;
-extern const struct op op_resume;
 extern const struct op op_log;
-extern const struct op op_purge;
 extern const struct op op_import;
 extern const struct op op_export;
 extern const struct op op_relink;
-extern const struct op op_upgrade;
-extern const struct op op_stats;
 extern const struct op op_statusline;
 extern const struct op op_projects;
-extern const struct op op_doctor;
 extern const struct op op_doctor_command; /* with the options that only people get */

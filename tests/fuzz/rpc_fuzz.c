@@ -40,9 +40,9 @@ static const struct param no_params[] = {{0}};
 
 LEAVE_OUT(op_execute);
 LEAVE_OUT(op_execute_file);
-LEAVE_OUT(op_execute_batch);
+LEAVE_OUT(op_batch_execute);
 LEAVE_OUT(op_index);
-LEAVE_OUT(op_fetch);
+LEAVE_OUT(op_fetch_and_index);
 LEAVE_OUT(op_doctor);
 LEAVE_OUT(op_upgrade);
 
