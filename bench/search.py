@@ -12,7 +12,6 @@ SIZE = 20 * MB
 QUERIES = 100
 # Fewer, since the npm tool takes a tenth of a second for each.
 SHARED_QUERIES = 48
-PURGE = {"confirm": True, "scope": "project"}
 OLDEST = "quixotic zeppelin"
 
 
@@ -71,9 +70,10 @@ def compare(section: Section, plan: Plan, files: list[tuple[str, bytes]], lines:
     queries = corpus.mixed_queries(lines[:plan.scaled(SHARED_QUERIES)])
     ours, *peers = time_servers(servers, queries, Server.search)
     section.add(f"`ctx_search`, {name}", ours, leads_by(30), p95_under(5), peers=peers)
-    for tool, rounds, arguments in ("ctx_stats", 10, {}), ("ctx_purge", 1, PURGE):
-        ours, *peers = time_tools(servers, rounds, tool, **arguments)
-        section.add(f"`{tool}`, {name}", ours, peers=peers)
+    ours, *peers = time_tools(servers, 10, "ctx_stats")
+    section.add(f"`ctx_stats`, {name}", ours, peers=peers)
+    ours, *peers = time_tools(servers, 1, "ctx_purge", confirm=True, scope="project")
+    section.add(f"`ctx_purge`, {name}", ours, peers=peers)
     for server in servers:
         server.close()
 

@@ -104,11 +104,8 @@ static const uint32_t *learn(struct tokenizer *tokenizer, struct text word, uint
 }
 
 /* For a word that is one part. */
-static const uint32_t *look_up_part(struct tokenizer *tokenizer, struct text part, uint32_t hash)
+static const uint32_t *learn_part(struct tokenizer *tokenizer, struct text part, uint32_t hash)
 {
-	const uint32_t *record = table_find(&tokenizer->words, part, hash);
-	if (record)
-		return record;
 	struct meanings meanings;
 	meanings.count = 0;
 	add_stem(tokenizer, part, TOKEN_WORD, &meanings);
@@ -166,7 +163,7 @@ static const uint32_t *look_up_new(struct tokenizer *tokenizer, struct text word
 	struct text parts[WORD_MAX];
 	size_t count = identifier_parts(word, parts);
 	if (count == 1 && parts[0].len == word.len)
-		return look_up_part(tokenizer, word, hash);
+		return learn_part(tokenizer, word, hash);
 	if (!may_be_sought(tokenizer, word, parts, count))
 		return unsought_record(tokenizer, (uint32_t)count);
 	struct meanings meanings;
@@ -179,7 +176,9 @@ static const uint32_t *look_up_new(struct tokenizer *tokenizer, struct text word
 			add_stem(tokenizer, parts[i], TOKEN_PART, &meanings);
 			continue;
 		}
-		const uint32_t *part = look_up_part(tokenizer, parts[i], part_hash);
+		const uint32_t *part = table_find(&tokenizer->words, parts[i], part_hash);
+		if (!part)
+			part = learn_part(tokenizer, parts[i], part_hash);
 		for (uint32_t n = 1; n <= record_count(part); n++) {
 			bool piece = (part[n] & ROLE_MASK) == TOKEN_PIECE;
 			enum token_role role = count > 1 ? TOKEN_PART : TOKEN_WORD;

@@ -206,7 +206,7 @@ static void complete_phrases(struct finder *finder, size_t passages)
 	}
 	postings_read(finder->arena, finder->store, request);
 
-	size_t found = request.into[0]->list.len;
+	size_t found = postings[__builtin_ctzll(query->required)].list.len;
 	for (size_t i = 0; i < query->count && found; i++)
 		if (postings[i].common && !(query->required & query_bit(i)))
 			read_postings(finder,
