@@ -82,8 +82,10 @@ def add_judged_rows(section: Section, rounds: int, bench: Workbench) -> None:
     section.add("`ctx_doctor`, offline", time_tool(server, 1, "ctx_doctor"), under(11_000))
     server.close()
     with Dashboard(bench) as dashboard:
-        for name in "overview", "sessions", "log":
+        for name in "overview", "sessions":
             section.add(f"The dashboard's {name}", dashboard.time(name, [{}] * rounds))
+        section.add("The dashboard's log, 200 events",
+                    dashboard.time("log", [{"limit": 200}] * rounds))
 
 
 def statusline(bench: Workbench) -> Process:

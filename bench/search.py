@@ -5,7 +5,7 @@ import corpus
 from client import Dashboard, Server, time_servers, time_tools
 from plan import Plan
 from report import Section, Target, at_least, leads_by, memory_under, p95_under, under
-from timing import Figure, cli, time_alone, time_once, wait_for_quiet
+from timing import Figure, cli, merged, time_alone, time_once, wait_for_quiet
 from workbench import MB, Workbench
 
 SIZE = 20 * MB
@@ -60,7 +60,16 @@ def compare(section: Section, plan: Plan, files: list[tuple[str, bytes]], lines:
         wait_for_quiet()
         return time_servers([server], [lines[0][0]], index)[0].rate(size)
 
-    ours, *peers = map(rate, servers)
+    def rate_afresh() -> Figure:
+        server = Server(Workbench())
+        paths[server] = write_files(server.bench, files)
+        figure = rate(server)
+        server.close()
+        return figure
+
+    # Ours is short enough for one slow second to spoil, so it is timed again after each.
+    (first, *peers), again = zip(*((rate(server), rate_afresh()) for server in servers))
+    ours = merged([first, *again])
     section.add(f"`ctx_index`, {name}", ours, leads_by(lead), at_least(30), memory_under(100),
                 peers=peers)
     ours, *peers = (Figure([server.bench.disk() / size], "B per byte", 0, server.bench.runtime)
