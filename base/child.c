@@ -4,12 +4,12 @@
 #include "base/file.h"
 #include "base/keeper.sh.h"
 #include "base/path.h"
+#include "base/platform.h"
+#include "base/spawn.h"
 
 #include <errno.h>
 #include <poll.h>
-#include <pthread.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -17,7 +17,6 @@
 #include <unistd.h>
 #ifdef __APPLE__
 #include <libproc.h>
-extern char **environ;
 #endif
 
 /* All that a pipe holds. */
@@ -60,43 +59,6 @@ static char **environment_with(struct arena *arena, const string_list *variables
 	return (char **)all.items;
 }
 
-/* The process gets `fds` as its first descriptors, with /dev/null for -1. Sets errno on failure. */
-static pid_t spawn(struct arena *arena, const struct child_plan *plan, const int *fds, int count)
-{
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	posix_spawn_file_actions_init(&actions);
-	posix_spawnattr_init(&attributes);
-	for (int fd = 0; fd < count; fd++) {
-		if (fds[fd] < 0)
-			posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
-		else
-			posix_spawn_file_actions_adddup2(&actions, fds[fd], fd);
-	}
-	posix_spawn_file_actions_addchdir_np(&actions, plan->folder);
-	short flags = POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK;
-#ifdef __APPLE__
-	flags |= POSIX_SPAWN_CLOEXEC_DEFAULT;
-#else
-	posix_spawn_file_actions_addclosefrom_np(&actions, count);
-#endif
-	posix_spawnattr_setflags(&attributes, flags);
-	sigset_t signals;
-	sigfillset(&signals);
-	posix_spawnattr_setsigdefault(&attributes, &signals);
-	sigemptyset(&signals);
-	posix_spawnattr_setsigmask(&attributes, &signals);
-
-	pid_t pid;
-	int failure =
-		posix_spawnp(&pid, plan->argv[0], &actions, &attributes, (char *const *)plan->argv,
-	                     environment_with(arena, &plan->variables));
-	posix_spawn_file_actions_destroy(&actions);
-	posix_spawnattr_destroy(&attributes);
-	errno = failure;
-	return failure ? 0 : pid;
-}
-
 static void start_keeper(struct child *child)
 {
 	struct error ignored; /* the child runs as well without one */
@@ -108,8 +70,7 @@ static void start_keeper(struct child *child)
 	const char *argv[] = {"/bin/sh", "-c", (const char *)KEEPER_SH, "keeper", group,
 	                      scratch,   NULL};
 	int fds[] = {orders[0], -1, -1, child->output};
-	child->keeper =
-		spawn(child->arena, &(struct child_plan){argv, .folder = "/"}, fds, COUNT(fds));
+	child->keeper = spawn_start(&(struct spawn){argv, fds, COUNT(fds), "/"});
 	child->orders = orders[1];
 	file_close(&orders[0]);
 	if (!child->keeper)
@@ -204,42 +165,14 @@ static enum child_end follow(struct child *child)
 	return CHILD_EXITED;
 }
 
-static int reap(pid_t pid)
-{
-	int status = 0;
-	while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
-		continue;
-	return status;
-}
-
-static void *reap_in_thread(void *pid)
-{
-	reap(*(pid_t *)pid);
-	free(pid);
-	return NULL;
-}
-
-static void reap_later(pid_t pid)
-{
-	pthread_t thread;
-	pid_t *copy = malloc(sizeof(*copy));
-	if (!copy)
-		error_fatal("out of memory");
-	*copy = pid;
-	if (pthread_create(&thread, NULL, reap_in_thread, copy) == 0)
-		pthread_detach(thread);
-	else
-		free(copy);
-}
-
 /* Leaves the child's output and scratch folder to the keeper. */
 static bool release(struct child *child)
 {
 	start_keeper(child);
 	if (!child->keeper || !file_write_fd(child->orders, TEXT("release\n")))
 		return false;
-	reap_later(child->pid);
-	reap_later(child->keeper);
+	spawn_reap_later(child->pid);
+	spawn_reap_later(child->keeper);
 	return true;
 }
 
@@ -254,14 +187,14 @@ static void finish(struct child *child, struct child_result *result)
 	}
 	if (child->keeper) {
 		kill(child->keeper, SIGKILL);
-		reap(child->keeper);
+		spawn_reap(child->keeper);
 	}
 	/* One that changed its user, or is stuck in the kernel, must not hold up the reply. */
 	if (!has_exited(child)) {
-		reap_later(child->pid);
+		spawn_reap_later(child->pid);
 		return;
 	}
-	int status = reap(child->pid);
+	int status = spawn_reap(child->pid);
 	result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	result->status = result->signal ? 128 + result->signal : WEXITSTATUS(status);
 }
@@ -273,7 +206,9 @@ static bool start(struct child *child, struct error *err)
 		return false;
 	int fds[] = {-1, ends[1], ends[1]};
 	child->output = ends[0];
-	child->pid = spawn(child->arena, child->plan, fds, COUNT(fds));
+	child->pid = spawn_start(
+		&(struct spawn){child->plan->argv, fds, COUNT(fds), child->plan->folder,
+	                        environment_with(child->arena, &child->plan->variables)});
 	if (!child->pid)
 		error_fill_errno(err, "cannot run %s", child->plan->argv[0]);
 	file_close(&ends[1]);

@@ -2,54 +2,44 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/platform.h"
 #include "base/process.h"
+#include "base/spawn.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <poll.h>
-#include <spawn.h>
 #include <string.h>
-#include <unistd.h>
 
 const char *sibling_path(struct arena *arena, const char *name)
 {
 	return path_join(arena, path_parent(arena, process_own_path(arena)), name);
 }
 
-/* `output` becomes its standard output, unless it is -1. */
-static bool spawn(const char *const *argv, int output, struct error *err)
+/*
+ * `output` becomes its standard output, unless it is -1. It gets none of our own, since a host
+ * waits until every copy of the pipes that it gave us is closed.
+ */
+static bool start(const char *const *argv, int output, struct error *err)
 {
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	posix_spawn_file_actions_init(&actions);
-	posix_spawnattr_init(&attributes);
-	/* A host waits until every copy of the pipes that it gave us is closed. */
-	for (int fd = 0; fd <= STDERR_FILENO; fd++)
-		posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
-	if (output >= 0)
-		posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-#ifdef __APPLE__
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_CLOEXEC_DEFAULT);
-#else
-	posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-#endif
 	struct arena arena = {0};
-	const char *path = sibling_path(&arena, argv[0]);
-	pid_t child;
-	int failure =
-		posix_spawn(&child, path, &actions, &attributes, (char *const *)argv, environ);
-	if (failure)
-		error_fill(err, ERROR_FAILED, "cannot start %s: %s", path, strerror(failure));
-	posix_spawn_file_actions_destroy(&actions);
-	posix_spawnattr_destroy(&attributes);
+	string_list words = {0};
+	list_push(&arena, &words, sibling_path(&arena, argv[0]));
+	while (*argv++)
+		list_push(&arena, &words, *argv);
+	int fds[] = {-1, output, -1};
+	pid_t pid = spawn_start(&(struct spawn){words.items, fds, COUNT(fds)});
+	if (pid)
+		spawn_reap_later(pid);
+	else
+		error_fill(err, ERROR_FAILED, "cannot start %s: %s", words.items[0],
+		           strerror(errno));
 	arena_free(&arena);
-	return !failure;
+	return pid != 0;
 }
 
 bool sibling_start(const char *const *argv, struct error *err)
 {
-	return spawn(argv, -1, err);
+	return start(argv, -1, err);
 }
 
 bool sibling_ask(const char *const *argv, int64_t patience, struct buf *out, struct error *err)
@@ -57,7 +47,7 @@ bool sibling_ask(const char *const *argv, int64_t patience, struct buf *out, str
 	int ends[2];
 	if (!file_pipe(ends, err))
 		return false;
-	bool started = spawn(argv, ends[1], err);
+	bool started = start(argv, ends[1], err);
 	file_close(&ends[1]);
 	if (started &&
 	    poll(&(struct pollfd){.fd = ends[0], .events = POLLIN}, 1, (int)patience) > 0)

@@ -4,11 +4,9 @@
 #include "base/path.h"
 #include "base/platform.h"
 #include "base/process.h"
+#include "base/spawn.h"
 #include "dashboard/forward.html.h"
 
-#include <errno.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -40,23 +38,12 @@ static const char *write_forward(struct arena *arena, const char *address, struc
 /* The opener may become the browser, which must outlive us and our Ctrl-C. */
 static bool start_opener(const char *path, struct error *err)
 {
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	sigset_t none;
-	pid_t child;
-	sigemptyset(&none);
-	posix_spawn_file_actions_init(&actions);
-	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-		posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setsigmask(&attributes, &none);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-	int failure = posix_spawnp(&child, PLATFORM_OPENER, &actions, &attributes,
-	                           (char *const[]){PLATFORM_OPENER, (char *)path, NULL}, environ);
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&actions);
-	errno = failure;
-	return failure == 0 || error_errno(err, "cannot run " PLATFORM_OPENER);
+	const char *argv[] = {PLATFORM_OPENER, path, NULL};
+	int fds[] = {-1, -1, -1};
+	pid_t pid = spawn_start(&(struct spawn){argv, fds, COUNT(fds)});
+	if (pid)
+		spawn_reap_later(pid);
+	return pid || error_errno(err, "cannot run " PLATFORM_OPENER);
 }
 
 bool browser_open(struct arena *arena, const char *address, struct error *err)

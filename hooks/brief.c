@@ -169,6 +169,7 @@ static int look_up(char **operands)
 
 int main(int argc, char **argv)
 {
+	hook_ignore_write_signals();
 	if (argc == 2 + RECALL_OPERANDS && text_is(text_of(argv[1]), RECALL_OPTION))
 		return look_up(argv + 2);
 	if (argc == 2 + LATE_BRIEF_OPERANDS && text_is(text_of(argv[1]), LATE_BRIEF_OPTION))

@@ -45,14 +45,19 @@ static void on_signal(int number)
 	give_up(number == SIGALRM ? "gave up: the event took too long" : strsignal(number));
 }
 
+void hook_ignore_write_signals(void)
+{
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+}
+
 static void guard_the_host(void)
 {
 	static const int faults[] = {SIGALRM, SIGSEGV, SIGBUS, SIGABRT, SIGFPE};
 	struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_NODEFER};
 	for (size_t i = 0; i < COUNT(faults); i++)
 		sigaction(faults[i], &action, NULL);
-	signal(SIGPIPE, SIG_IGN);
-	signal(SIGXFSZ, SIG_IGN);
+	hook_ignore_write_signals();
 	error_on_fatal(give_up);
 	alarm(DEADLINE_SECONDS);
 }

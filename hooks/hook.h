@@ -1,7 +1,7 @@
 /*
  * What the three hooks share: reading the host's payload, finding the session,
  * answering, and never harming the host. On any fault a hook logs the cause,
- * prints nothing and exits 0.
+ * gives the answer that it has so far, and exits 0.
  */
 #pragma once
 
@@ -25,6 +25,8 @@ struct hook {
 
 int hook_main(const char *program, char **argv,
               bool (*handle)(struct hook *hook, struct error *err));
+/* Makes a write to a closed pipe, or past a limit, a plain error. hook_main() calls it. */
+void hook_ignore_write_signals(void);
 /* Adds to what the model is told, on a line of its own. */
 void hook_add_context(struct hook *hook, struct text text);
 /* Has the answer so far given even if the hook crashes or runs out of time. */
