@@ -1,6 +1,7 @@
 /* ctx-brief: runs when a context begins. It also looks errors up for ctx-capture. */
 #include "hooks/hook.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "hooks/compaction.h"
 #include "hooks/guidance.txt.h"
@@ -18,26 +19,30 @@ _Static_assert(sizeof(GUIDANCE_TXT) <= 600, "the guidance is paid for in every c
 
 /* A little over a writer's turn. The host is waiting. */
 #define PATIENCE (STORE_TURN + 100)
+/* Without the database there is no brief at all. Ours keep readers out for far less. */
+#define OPEN_PATIENCE (3 * SECOND_MS)
 /* The bytes of journal that are drained in a few milliseconds. */
 #define QUICK_BACKLOG (32 << 10)
 
 struct waiting {
 	const char *session;
 	bool of_others;
+	bool large; /* a text in a file of its own, which the backlog does not count */
 };
 
 static void note_waiting(void *context, const struct record *record)
 {
 	struct waiting *waiting = context;
 	waiting->of_others |= record->event.ref && !text_is(record->session, waiting->session);
+	waiting->large |= record->item.body.attachment.len > 0;
 }
 
 /* A drain waits for the disk, which a session's own events are not worth here. */
-static bool others_wait(const struct project *project, const char *session)
+static bool is_worth_draining(const struct project *project, const char *session)
 {
-	struct waiting waiting = {session, false};
+	struct waiting waiting = {.session = session};
 	journal_peek(project, note_waiting, &waiting);
-	return waiting.of_others;
+	return waiting.of_others && !waiting.large;
 }
 
 /* For a look at other sessions, which is not worth a wait. NULL if there is nothing to see. */
@@ -45,7 +50,7 @@ static struct store *open_at_once(const struct project *project, const char *ses
 {
 	struct error err;
 	int64_t backlog = journal_backlog(project, JOURNAL_EVENTS);
-	bool drains = backlog && backlog <= QUICK_BACKLOG && others_wait(project, session);
+	bool drains = backlog && backlog <= QUICK_BACKLOG && is_worth_draining(project, session);
 	if (backlog > QUICK_BACKLOG)
 		journal_drain_later(project);
 	struct store *store = store_open(project, STORE_LOOK, &err);
@@ -69,13 +74,21 @@ static bool add_previous(struct hook *hook, struct buf *context, struct error *e
 	return ok;
 }
 
+/* A look waits only briefly for others, but neither creates nor repairs the database. */
+static struct store *open_for_brief(const struct project *project, struct error *err)
+{
+	int64_t deadline = clock_steady() + OPEN_PATIENCE;
+	struct store *store;
+	while (!(store = store_open(project, STORE_LOOK, err)) && err->kind == ERROR_BUSY &&
+	       clock_steady() < deadline)
+		clock_sleep(STORE_PAUSE);
+	return store || err->kind == ERROR_BUSY ? store : store_open(project, STORE_USE, err);
+}
+
 static bool add_brief(struct hook *hook, struct buf *context, struct error *err)
 {
 	const struct session *session = &hook->session;
-	/* A look waits briefly for others, but neither creates nor repairs the database. */
-	struct store *store = store_open(&session->project, STORE_LOOK, err);
-	if (!store && err->kind != ERROR_BUSY)
-		store = store_open(&session->project, STORE_USE, err);
+	struct store *store = open_for_brief(&session->project, err);
 	if (!store)
 		return false;
 	store->db.patience = PATIENCE;

@@ -64,26 +64,34 @@ bool compaction_go_on(struct hook *hook, struct error *err)
 	return session_unlock(session, err);
 }
 
+/* Keeps the moment's sign, if it has one, and whether a brief is owed. Ends the lock. */
+static bool note_owed(struct hook *hook, bool owed, struct error *err)
+{
+	if (hook->moment.compaction.len)
+		session_remember(&hook->session, SIGN, hook->moment.compaction, 1);
+	json_add_bool(hook->session.state, OWED, owed);
+	return session_unlock(&hook->session, err);
+}
+
 bool compaction_notice(struct hook *hook, struct error *err)
 {
 	const struct moment *moment = &hook->moment;
 	struct session *session = &hook->session;
-	bool starts = moment->kind == MOMENT_START;
-	bool signalled = moment->kind == MOMENT_COMPACTED && !moment->compaction.len;
-	if (!hook->host->late_brief || moment->by_subagent ||
-	    (!starts && !signalled &&
-	     (!moment->compaction.len || session_recalls(session, SIGN, moment->compaction))))
+	struct text sign = moment->compaction;
+	if (!hook->host->late_brief || moment->by_subagent)
+		return true;
+	/* A start brings its own brief, and what was compacted before it is no news. */
+	if (moment->kind == MOMENT_START)
+		return session_lock(session, err) && note_owed(hook, false, err);
+	if (moment->kind == MOMENT_COMPACTED && !sign.len)
+		return session_lock(session, err) && note_owed(hook, true, err);
+	if (!sign.len || session_recalls(session, SIGN, sign))
 		return true;
 	if (!session_lock(session, err))
 		return false;
-	bool fresh = signalled || !session_recalls(session, SIGN, moment->compaction);
-	if (moment->compaction.len)
-		session_remember(session, SIGN, moment->compaction, 1);
-	/* A start brings its own brief, and what was compacted before it is no news. */
-	if (starts || fresh)
-		json_add_bool(session->state, OWED, !starts);
-	return session_unlock(session, err) &&
-	       (starts || !fresh || signalled || compaction_log(hook, err));
+	if (session_recalls(session, SIGN, sign)) /* a hook beside this one was first */
+		return session_unlock(session, err);
+	return note_owed(hook, true, err) && compaction_log(hook, err);
 }
 
 bool compaction_late_brief(struct hook *hook, struct error *err)
