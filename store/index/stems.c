@@ -103,6 +103,17 @@ struct text stems_find(struct stems *stems, struct text folded)
 	return (struct text){(const char *)stem, (size_t)sb_stemmer_length(stemmer)};
 }
 
+struct text stems_next_form(struct stems *stems, struct text stem, size_t *at)
+{
+	for (; *at < stems->irregulars.len; ++*at) {
+		const struct irregular *irregular = &stems->irregulars.items[*at];
+		if (stem.len && irregular->base.data[0] == stem.data[0] &&
+		    text_equals(stems_find(stems, irregular->form), stem))
+			return stems->irregulars.items[(*at)++].form;
+	}
+	return (struct text){0};
+}
+
 /* Snowball tells no version. Its releases differ in their languages, and on these words. */
 uint64_t stems_fingerprint(void)
 {

@@ -2,6 +2,7 @@
 
 #include "store/index/pairs.h"
 #include "store/index/passages.h"
+#include "store/index/shape.h"
 #include "store/index/tokenizer.h"
 #include "store/search/spelling.h"
 
@@ -22,10 +23,11 @@
 struct tally {
 	uint32_t passage; /* the last that had the term */
 	uint32_t weight;
-	uint32_t hash; /* by pairs_hash() */
+	uint32_t hash;  /* by pairs_hash() */
+	uint32_t shape; /* by shape_of_word() */
 	bool spelled;
 	uint8_t len;
-	char text[18]; /* the term, if it fits: fetching it from the tokenizer is slow */
+	char text[14]; /* the term, if it fits: fetching it from the tokenizer is slow */
 };
 
 struct index_terms {
@@ -53,7 +55,9 @@ static const token_list *split(struct index_terms *terms, struct text text)
 	const token_list *tokens = tokenizer_split(terms->tokenizer, text);
 	while (terms->tallies.len < tokenizer_term_count(terms->tokenizer)) {
 		struct text term = tokenizer_term(terms->tokenizer, (uint32_t)terms->tallies.len);
-		struct tally tally = {.hash = pairs_hash(term), .len = (uint8_t)term.len};
+		struct tally tally = {.hash = pairs_hash(term),
+		                      .shape = shape_of_word(term),
+		                      .len = (uint8_t)term.len};
 		memcpy(tally.text, term.data, MIN(term.len, sizeof(tally.text)));
 
 		list_push(terms->arena, &terms->tallies, tally);
@@ -74,10 +78,11 @@ static void start_passage(struct index_terms *terms)
 	terms->present.len = terms->words.len = 0;
 }
 
-static void count_terms(struct index_terms *terms, struct passage_parts parts,
-                        struct buf *spellings)
+/* Gives the shape. */
+static uint32_t count_terms(struct index_terms *terms, struct passage_parts parts,
+                            struct buf *spellings)
 {
-
+	uint32_t shape = 0;
 	uint32_t word = UINT32_MAX;
 	uint32_t weight = 1;
 	const token_list *tokens = split(terms, parts.text);
@@ -107,7 +112,9 @@ static void count_terms(struct index_terms *terms, struct passage_parts parts,
 		tally->weight += weight;
 		terms->words.items[terms->words.len] = tally->hash;
 		terms->words.len += token_takes_place(token);
+		shape = token_takes_place(token) ? shape_extend(shape, tally->shape) : shape;
 	}
+	return shape;
 }
 
 /* How far from column 1 a single mention stands in a passage of this length. */
@@ -121,8 +128,8 @@ struct passage_terms index_terms_add(struct index_terms *terms, int64_t id,
                                      struct buf *spellings)
 {
 	start_passage(terms);
-	count_terms(terms, parts, spellings);
-	struct passage_terms result = {.length = (int64_t)terms->words.len};
+	uint32_t shape = count_terms(terms, parts, spellings);
+	struct passage_terms result = {.length = (int64_t)terms->words.len, .shape = shape};
 	double once = doublings_of_one((double)result.length);
 	size_t distinct = 0;
 	list_each (term, &terms->present) {
@@ -131,7 +138,6 @@ struct passage_terms index_terms_add(struct index_terms *terms, int64_t id,
 		if (tally->weight) {
 			double doublings = once + (tally->weight > 1 ? log2(tally->weight) : 0);
 			column = (int)(1.5 + COLUMNS_PER_DOUBLING * MAX(doublings, 0));
-			result.shape += tally->hash;
 			distinct += tally->hash != PAIRS_NUMBER;
 		}
 		struct buf *words = &terms->columns[MIN(column, TERM_COLUMNS - 1)];

@@ -123,19 +123,27 @@ static uint64_t *sought_bits(struct tokenizer *tokenizer, struct text text, uint
 	return &tokenizer->sought[ascii_lower(text.data[0]) & 63];
 }
 
+static void seek(struct tokenizer *tokenizer, struct text word)
+{
+	uint64_t bit;
+	uint64_t *bits = sought_bits(tokenizer, word, &bit);
+	*bits |= bit;
+}
+
 void tokenizer_seek(struct tokenizer *tokenizer, const text_list *terms)
 {
 	memset(tokenizer->sought, 0, sizeof(tokenizer->sought));
 	tokenizer->seeking = terms->len > 0;
 	list_each (term, terms) {
-		uint64_t bit;
-		uint64_t *bits = sought_bits(tokenizer, *term, &bit);
-		*bits |= bit;
+		seek(tokenizer, *term);
+		size_t at = 0;
+		for (struct text form; (form = stems_next_form(tokenizer->stems, *term, &at)).len;)
+			seek(tokenizer, form);
 		tokenizer->seeking &= !ascii_is_digit(term->data[0]);
 	}
 }
 
-/* Stemming leaves the start of a word alone. Folding does so only in ASCII. */
+/* Stemming leaves the start of a regular word alone. Folding does so only in ASCII. */
 static bool may_be_sought(struct tokenizer *tokenizer, struct text word, const struct text *parts,
                           size_t count)
 {

@@ -1,7 +1,7 @@
 #include "store/search/quote.h"
 
-#include "base/hash.h"
 #include "store/index/passages.h"
+#include "store/index/shape.h"
 
 #include <math.h>
 #include <string.h>
@@ -292,23 +292,6 @@ static size_t best_start(const struct quoter *quoter, struct text text, size_t l
 	return best;
 }
 
-static uint64_t shape_of(struct text line)
-{
-	char letters[SNIPPET_SIZE];
-	size_t len = 0;
-	for (size_t i = 0, word = 0; i < line.len; i++) {
-		if (ascii_is_digit(line.data[i])) {
-			for (len = word; i + 1 < line.len && ascii_is_alnum(line.data[i + 1]);)
-				i++;
-		} else if (ascii_is_alpha(line.data[i]) || (unsigned char)line.data[i] >= 0x80) {
-			letters[len++] = line.data[i];
-		} else {
-			word = len;
-		}
-	}
-	return hash_text((struct text){letters, len}, 0);
-}
-
 /* Cuts at the ends of lines, or else of words. */
 static void cut_snippet(struct text text, size_t match, struct quote *quote)
 {
@@ -323,7 +306,7 @@ static void cut_snippet(struct text text, size_t match, struct quote *quote)
 	struct text rest = text_from(text, start);
 	struct text head = text_head(rest, SNIPPET_SIZE);
 	size_t end = line_end(head, 0);
-	quote->shape = shape_of(text_slice(head, 0, end));
+	quote->shape = shape_of_line(text_slice(head, 0, end));
 	for (int lines = 1; lines < SNIPPET_LINES && line_end(rest, end + 1) <= head.len; lines++)
 		end = line_end(rest, end + 1);
 	if (end < rest.len && rest.data[end] != '\n')
