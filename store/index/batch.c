@@ -1,6 +1,8 @@
 #include "store/index/batch.h"
 
 #include "base/path.h"
+#include "store/index/code.h"
+#include "store/index/colours.h"
 #include "store/record.h"
 #include "store/texts.h"
 
@@ -110,7 +112,7 @@ static size_t add_part(struct batch *batch, size_t at, struct text text)
 {
 	size_t start = batch->text.len;
 	buf_add(&batch->text, text);
-	passage_remove_colours(&batch->text, start);
+	colours_remove(&batch->text, start);
 	return batch->text.len - at;
 }
 
@@ -135,9 +137,9 @@ static void add_passage(struct batch *batch, const struct batch_reader *reader,
 		added.parts.context = name_end;
 	added.parts.title = add_part(batch, added.at, text_slice(text, 0, passage.heading));
 	added.parts.text.len = add_part(batch, added.at, text_from(text, passage.heading));
-	added.code = reader->code || passage.fenced ||
-	             passage_looks_like_code(
-			     text_from(buf_text(&batch->text), added.at + added.parts.title));
+	added.code =
+		reader->code || passage.fenced ||
+		code_is_likely(text_from(buf_text(&batch->text), added.at + added.parts.title));
 	list_push(&batch->arena, &batch->passages, added);
 }
 

@@ -4,9 +4,9 @@
 #include "base/hash.h"
 #include "store/index/batch.h"
 #include "store/index/index.sql.h"
+#include "store/index/spelling.h"
 #include "store/index/stems.h"
 #include "store/marks.h"
-#include "store/search/spelling.h"
 
 #define MARK_FINGERPRINT "index fingerprint"
 #define MARK_PASSAGES "index passages"

@@ -3,12 +3,6 @@
 #include <string.h>
 
 #define FENCE_MIN 3
-/* As far as "static const struct point *" reaches. */
-#define TYPE_MAX 40
-
-static const char *const defining_words[] = {"def",   "class",  "function",  "fn",
-                                             "func",  "struct", "interface", "enum",
-                                             "trait", "type",   NULL};
 
 static size_t count_leading(struct text text, char c)
 {
@@ -149,72 +143,4 @@ void passages_add_headings(const struct passages *passages, struct buf *out)
 			        (struct text){passages->headings[i], passages->heading_lens[i]});
 		}
 	}
-}
-
-/* In C and its kin, a type at the very start of a line leads up to a function's name. */
-static bool follows_type(struct text text, size_t start)
-{
-	size_t at = start;
-	while (at && start - at < TYPE_MAX &&
-	       (ascii_is_alnum(text.data[at - 1]) || text.data[at - 1] == '_' ||
-	        text.data[at - 1] == ' ' || text.data[at - 1] == '*'))
-		at--;
-	return (at == 0 || text.data[at - 1] == '\n') && ascii_is_lower(text.data[at]);
-}
-
-bool passage_defines(struct text text, size_t start, size_t end)
-{
-	static const bool follows_name[256] = {
-		['('] = 1, [':'] = 1, ['{'] = 1, ['<'] = 1, ['='] = 1};
-	size_t next = end + (end < text.len && text.data[end] == ' ');
-	if (start < 2 || next >= text.len || !follows_name[(unsigned char)text.data[next]] ||
-	    (text.data[start - 1] != ' ' && text.data[start - 1] != '*'))
-		return false;
-	size_t word = start - 1;
-	while (word && ascii_is_lower(text.data[word - 1]))
-		word--;
-	return (text.data[end] == '(' && follows_type(text, start)) ||
-	       (text.data[start - 1] == ' ' &&
-	        text_lookup(text_slice(text, word, start - 1), defining_words) >= 0);
-}
-
-bool passage_looks_like_code(struct text text)
-{
-	size_t lines = 0;
-	size_t code = 0;
-	for (struct text line; text_split(&text, '\n', &line);) {
-		line = text_trim(line);
-		lines += line.len > 0;
-		code += line.len && (strchr(";{}()[]\\", line.data[line.len - 1]) ||
-		                     text_ends_with(line, "):") || text_contains(line, " = "));
-	}
-	return code && code * 3 >= lines;
-}
-
-/* The length of the colour code or cursor movement that `text` starts with, or 0. */
-static size_t sequence_length(struct text text)
-{
-	if (!text_starts_with(text, "\033[") && !text_starts_with(text, "\033("))
-		return 0;
-	size_t at = 2;
-	while (at < text.len && text.data[at] >= ' ' && text.data[at] <= '?')
-		at++;
-	return at + (at < text.len && text.data[at] > ' ' && text.data[at] <= '~');
-}
-
-void passage_remove_colours(struct buf *buf, size_t start)
-{
-	struct text rest = text_from(buf_text(buf), start);
-	const char *first = rest.len ? memchr(rest.data, '\033', rest.len) : NULL;
-	if (!first)
-		return;
-	size_t kept = (size_t)(first - buf->data);
-	for (size_t at = kept; at < buf->len;) {
-		size_t len =
-			buf->data[at] == '\033' ? sequence_length(text_from(buf_text(buf), at)) : 0;
-		at += len;
-		if (len == 0)
-			buf->data[kept++] = buf->data[at++];
-	}
-	buf->len = kept;
 }

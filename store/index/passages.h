@@ -29,14 +29,7 @@ struct passages {
 	char headings[HEADING_LEVELS][HEADING_MAX];
 };
 
-/* The passage that `rest` starts with. That is all that is left, or more than PASSAGE_SIZE. */
+/* The passage that `rest` starts with. `rest` must be all that is left, or over PASSAGE_SIZE. */
 struct passage passages_next(struct passages *passages, struct text rest);
 /* Adds the headings above the last passage, a line each. */
 void passages_add_headings(const struct passages *passages, struct buf *out);
-
-/* Whether the word from `start` to `end` is the name in a definition of a function or type. */
-bool passage_defines(struct text text, size_t start, size_t end);
-/* Whether a third of the lines end as only code does. */
-bool passage_looks_like_code(struct text text);
-/* Takes colour codes and the like out of the buffer, from `start` on. Lines stay as they are. */
-void passage_remove_colours(struct buf *buf, size_t start);

@@ -1,10 +1,10 @@
 #include "store/index/terms.h"
 
+#include "store/index/code.h"
 #include "store/index/pairs.h"
-#include "store/index/passages.h"
 #include "store/index/shape.h"
+#include "store/index/spelling.h"
 #include "store/index/tokenizer.h"
-#include "store/search/spelling.h"
 
 #include <math.h>
 #include <string.h>
@@ -106,7 +106,7 @@ static uint32_t count_terms(struct index_terms *terms, struct passage_parts part
 		if (token->start != word) {
 			word = token->start;
 			bool title =
-				word < parts.title || passage_defines(parts.text, word, token->end);
+				word < parts.title || code_defines(parts.text, word, token->end);
 			weight = title ? TITLE_WEIGHT : 1;
 		}
 		tally->weight += weight;

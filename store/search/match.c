@@ -1,9 +1,9 @@
 #include "store/search/match.h"
 
 #include "store/index/index.h"
+#include "store/index/spelling.h"
 #include "store/search/match.sql.h"
 #include "store/search/owner.h"
-#include "store/search/spelling.h"
 
 #include <math.h>
 
@@ -31,13 +31,21 @@
 /* Of a stop word, beside the average of the other terms. */
 #define STOP_WEIGHT 0.15
 
+/* How the postings are read. */
+enum strategy {
+	READ_ALL,    /* every term's */
+	READ_NEWEST, /* the newest of a common term, and those beside a rare one */
+	READ_WITHIN, /* those in the stretch of the index that a filter leaves */
+	READ_SIEVED, /* those of the passages that have all words of the phrases */
+};
+
 struct finder {
 	struct arena *arena;
 	struct store *store;
 	struct query *query;
 	struct matches *matches;
-	size_t room;     /* for each term */
-	bool exhaustive; /* that is enough for any */
+	enum strategy strategy;
+	size_t room; /* for each term, at first */
 };
 
 /* Adds at most `room` postings of the expression's first term. True if there were more. */
@@ -56,7 +64,7 @@ static const char *quoted(struct finder *finder, struct text term)
 
 static struct postings read_term(struct finder *finder, struct text term)
 {
-	if (finder->exhaustive)
+	if (finder->strategy == READ_ALL)
 		return postings_read_all(finder->arena, finder->store, quoted(finder, term),
 		                         finder->room);
 	struct postings postings = {0};
@@ -347,12 +355,22 @@ static void read_terms(struct finder *finder)
 	}
 }
 
+/* For a large index. `share` is the part of it that a filter leaves. */
+static enum strategy choose_strategy(const struct query *query, const struct search *search,
+                                     double share)
+{
+	if (share < NARROW_SHARE)
+		return READ_WITHIN;
+	if (query->required && __builtin_popcountll(phrase_terms(query)) > 1)
+		return READ_SIEVED;
+	return needs_all_matches(search, query) ? READ_ALL : READ_NEWEST;
+}
+
 struct matches *match_find(struct arena *arena, struct store *store, struct query *query,
                            const struct search *search)
 {
 	struct index_size size = index_size(store);
-	struct finder finder = {arena, store, query, arena_alloc(arena, sizeof(struct matches)),
-	                        0,     false};
+	struct finder finder = {arena, store, query, arena_alloc(arena, sizeof(struct matches))};
 	size_t typed = query_count_sought(query);
 	if (typed == 0 || size.passages <= 0)
 		return finder.matches;
@@ -360,21 +378,19 @@ struct matches *match_find(struct arena *arena, struct store *store, struct quer
 	span_list spans = {0};
 	bool has_spans = !small && owner_spans(arena, &store->db, search, &spans);
 	struct span hull = hull_of(&spans);
-	bool narrow = has_spans &&
-	              (double)(hull.last - hull.first) < NARROW_SHARE * (double)size.passages;
-	bool sieved = !small && query->required && __builtin_popcountll(phrase_terms(query)) > 1;
-	finder.exhaustive = small || (!narrow && !sieved && needs_all_matches(search, query));
-	finder.room = finder.exhaustive  ? (size_t)size.passages
-	              : narrow || sieved ? SAMPLE_POSTINGS
-	                                 : MAX(POSTINGS_MAX / typed, POSTINGS_MIN);
+	double share = has_spans ? (double)(hull.last - hull.first) / (double)size.passages : 1;
+	finder.strategy = small ? READ_ALL : choose_strategy(query, search, share);
+	finder.room = finder.strategy == READ_ALL      ? (size_t)size.passages
+	              : finder.strategy == READ_NEWEST ? MAX(POSTINGS_MAX / typed, POSTINGS_MIN)
+	                                               : SAMPLE_POSTINGS;
 	read_terms(&finder);
 	weigh_terms(&finder, size);
-	if (narrow)
-		complete_within(&finder, hull);
-	else if (sieved)
-		complete_phrases(&finder, (size_t)size.passages);
-	else
+	if (finder.strategy == READ_NEWEST)
 		complete_common(&finder);
+	else if (finder.strategy == READ_WITHIN)
+		complete_within(&finder, hull);
+	else if (finder.strategy == READ_SIEVED)
+		complete_phrases(&finder, (size_t)size.passages);
 	if (small && count_postings(&finder) > FEW_POSTINGS)
 		has_spans = owner_spans(arena, &store->db, search, &spans);
 	if (has_spans)

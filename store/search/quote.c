@@ -1,6 +1,6 @@
 #include "store/search/quote.h"
 
-#include "store/index/passages.h"
+#include "store/index/code.h"
 #include "store/index/shape.h"
 
 #include <math.h>
@@ -177,7 +177,7 @@ static void find_names(const struct quoter *quoter, struct text text, struct quo
 		if (token->role == TOKEN_PART)
 			continue;
 		quote->synonyms |= synonyms;
-		if (asked > 0 && passage_defines(text, token->start, token->end)) {
+		if (asked > 0 && code_defines(text, token->start, token->end)) {
 			quote->named = MAX(quote->named, MIN(asked / parts, 1));
 			quote->defined_synonyms |= synonyms;
 		}
@@ -222,7 +222,7 @@ static bool line_defines(const struct quoter *quoter, struct text text, struct l
 {
 	const struct token *tokens = quoter->tokens->items;
 	for (size_t i = line.first; i < line.end; i++)
-		if (passage_defines(text, tokens[i].start, tokens[i].end))
+		if (code_defines(text, tokens[i].start, tokens[i].end))
 			return true;
 	return false;
 }

@@ -1,7 +1,7 @@
-#include "store/search/spelling.h"
+#include "store/index/spelling.h"
 
+#include "store/index/spelling.sql.h"
 #include "store/index/stems.h"
-#include "store/search/spelling.sql.h"
 
 #include <string.h>
 #include <utf8proc.h>
