@@ -28,7 +28,7 @@ static bool capture_compaction(struct hook *hook, struct error *err)
 	if (hook->moment.subject.len == 0)
 		return true;
 	struct record record = event_begin(project, &hook->session);
-	event_fill_note(hook->arena, "compaction summary", hook->moment.subject, &record);
+	event_fill_summary(hook->arena, hook->moment.subject, &record);
 	return journal_append(project, &record, err);
 }
 

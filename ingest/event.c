@@ -107,12 +107,12 @@ bool event_fill(struct arena *arena, const struct project *project, const struct
 	return output_finish(output, moment->subject, record, err);
 }
 
-void event_fill_note(struct arena *arena, const char *source, struct text text,
-                     struct record *record)
+void event_fill_summary(struct arena *arena, struct text text, struct record *record)
 {
 	struct item *item = &record->item;
-	*item = (struct item){
-		.kind = ITEM_OUTPUT, .source = text_of(source), .body = body_of(arena, text)};
+	*item = (struct item){.kind = ITEM_OUTPUT,
+	                      .source = TEXT("compaction summary"),
+	                      .body = body_of(arena, text)};
 	struct text identity[] = {record->host, record->session, item->source,
 	                          hash_bytes(&item->body.hash)};
 	item->ref = ref_derive(identity, COUNT(identity));

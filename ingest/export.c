@@ -10,7 +10,6 @@
 /* A longer item goes out in parts of this size, so that no reader needs much memory for a line. */
 #define PART_SIZE ((size_t)1 << 20)
 
-const char *const export_item_kinds[] = {"output", "file", "page", "note", NULL};
 const char *const export_tombstone_kinds[] = {"project", "session", "source",
                                               "ref",     "expired", NULL};
 
@@ -124,7 +123,7 @@ static void add_item(struct export *export, cJSON *object, const struct item *it
 	struct arena *arena = &export->arena;
 	int64_t parts = 0;
 	add_ref(object, "ref", item->ref);
-	json_add_string(object, "kind", export_item_kinds[MIN((uint64_t)item->kind, ITEM_NOTE)]);
+	json_add_string(object, "kind", item_kind_name(item->kind));
 	add_bytes(arena, object, "source", item->source);
 	add_bytes(arena, object, "path", item->path);
 	add_hash(arena, object, "version", item->version);

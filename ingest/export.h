@@ -9,7 +9,6 @@
 #define EXPORT_VERSION 1
 
 /* The names of enum item_kind and enum tombstone_kind, each ending in NULL. */
-extern const char *const export_item_kinds[];
 extern const char *const export_tombstone_kinds[];
 
 bool export_write(struct store *store, struct printer *printer, struct error *err);

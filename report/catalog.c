@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "digest/digest.h"
-#include "ingest/export.h"
 #include "report/catalog.sql.h"
 #include "report/talk.h"
 #include "store/record.h"
@@ -55,8 +54,7 @@ static cJSON *describe_item(struct arena *arena, struct row *row)
 	cJSON *record = json_new_object(arena);
 	struct ref_name ref = ref_name(row_int(row, REF));
 	json_add_string(record, "ref", ref.text);
-	json_add_string(record, "kind",
-	                export_item_kinds[MIN((uint64_t)row_int(row, KIND), ITEM_NOTE)]);
+	json_add_string(record, "kind", item_kind_name(row_int(row, KIND)));
 	json_add_text(record, "source", row_text(row, SOURCE));
 	json_add_text(record, "path", row_text(row, PATH));
 	json_add_string(record, "time", clock_iso(arena, row_int(row, TIME)));

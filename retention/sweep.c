@@ -68,8 +68,8 @@ static void note(struct sweep *sweep, const struct project *project, struct swee
 static int64_t files_state(struct arena *arena, const struct project *project)
 {
 	struct stat status;
-	if (file_exists(project_file(arena, project, "context.db-wal")) ||
-	    lstat(project_file(arena, project, "context.db"), &status) != 0)
+	if (file_exists(project_file(arena, project, DATABASE "-wal")) ||
+	    lstat(project_file(arena, project, DATABASE), &status) != 0)
 		return 0;
 	return clock_modified(&status) + status.st_size;
 }

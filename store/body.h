@@ -33,6 +33,7 @@ struct body_writer *body_begin(struct arena *arena, const struct project *projec
 /* Has `watch` called with each piece of the text as it will be stored. */
 void body_watch(struct body_writer *writer, void (*watch)(void *watcher, struct text piece),
                 void *watcher);
+/* For a text that no host waits for: it is packed a little smaller, and more slowly. */
 void body_pack_tightly(struct body_writer *writer);
 /* For a text that is only watched and measured: its blocks are not made. */
 void body_discard(struct body_writer *writer);

@@ -74,6 +74,28 @@ bool db_open(struct arena *arena, const char *path, int flags, struct db *db, st
 	return db_check(db, err);
 }
 
+static const char *uri_of(struct arena *arena, const char *path, const char *parameters)
+{
+	struct buf uri = {.arena = arena};
+	buf_add_string(&uri, "file:");
+	for (; *path; path++)
+		if (strchr("%?#", *path))
+			buf_printf(&uri, "%%%02x", *path);
+		else
+			buf_add_char(&uri, *path);
+	buf_printf(&uri, "?%s", parameters);
+	return buf_string(&uri);
+}
+
+bool db_open_to_read(struct arena *arena, const char *path, const char *parameters, struct db *db,
+                     struct error *err)
+{
+	bool ok = db_open(arena, uri_of(arena, path, parameters),
+	                  SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, db, err);
+	db->path = path;
+	return ok;
+}
+
 void db_close(struct db *db)
 {
 	list_each (statement, &db->statements)

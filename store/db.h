@@ -58,6 +58,9 @@ struct db_value {
 
 /* Opens an existing file. Call db_close() even if this fails. */
 bool db_open(struct arena *arena, const char *path, int flags, struct db *db, struct error *err);
+/* Likewise, with the parameters of an SQLite URI, such as "immutable=1". */
+bool db_open_to_read(struct arena *arena, const char *path, const char *parameters, struct db *db,
+                     struct error *err);
 void db_close(struct db *db);
 
 struct row *db_query(struct db *db, const char *sql, const struct db_value *args);

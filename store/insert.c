@@ -1,6 +1,7 @@
 #include "store/insert.h"
 
 #include "base/bytes.h"
+#include "base/clock.h"
 #include "store/insert.sql.h"
 #include "store/texts.h"
 #include "store/tombstone.h"
@@ -104,6 +105,18 @@ void insert_mark_captured(struct store *store, struct text host, struct text ses
 	int64_t id =
 		db_value(&store->db, SQL_FIND_SESSION, DB_ARGS(db_text(session), db_text(host)));
 	db_run(&store->db, SQL_MARK_CAPTURED, DB_ARGS(db_int(id)));
+}
+
+bool insert_pass_turn(struct store *store, enum db_transaction kind, int64_t *turn_end,
+                      struct error *err)
+{
+	if (!store->db.failed && clock_steady() < *turn_end)
+		return true;
+	bool ok = insert_commit(store, err);
+	clock_sleep(STORE_PAUSE);
+	db_begin(&store->db, kind);
+	*turn_end = clock_steady() + STORE_TURN;
+	return ok;
 }
 
 bool insert_commit(struct store *store, struct error *err)

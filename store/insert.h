@@ -13,3 +13,6 @@ bool insert_record(struct store *store, const struct record *record);
 void insert_mark_captured(struct store *store, struct text host, struct text session);
 /* Drops the texts of replaced items, and commits. */
 bool insert_commit(struct store *store, struct error *err);
+/* In a long write: once the turn has ended, commits, lets others in, and begins the next. */
+bool insert_pass_turn(struct store *store, enum db_transaction kind, int64_t *turn_end,
+                      struct error *err);

@@ -4,15 +4,19 @@
 
 #include <string.h>
 
-/* Holds nearly any path or URL whole. A longer command is whole in its event. */
-#define SOURCE_MAX 1024
-
 const char *const event_kinds[] = {"prompt", "reply", "command",    "edit", "read",
                                    "tool",   "plan",  "compaction", NULL};
 
 const char *event_kind_name(int64_t kind)
 {
 	return event_kinds[kind >= 0 && kind <= EVENT_COMPACTION ? kind : EVENT_TOOL];
+}
+
+const char *const item_kinds[] = {"output", "file", "page", "note", NULL};
+
+const char *item_kind_name(int64_t kind)
+{
+	return item_kinds[MIN((uint64_t)kind, ITEM_NOTE)];
 }
 
 struct text record_source(struct arena *arena, struct text label)

@@ -57,6 +57,12 @@ enum item_kind {
 	ITEM_NOTE, /* content that a caller gave */
 };
 
+extern const char *const item_kinds[];
+const char *item_kind_name(int64_t kind);
+
+/* Holds nearly any path or URL whole. A longer command is whole in its event. */
+#define SOURCE_MAX 1024
+
 /* Any item but an output replaces the one that has its source and path. */
 struct item {
 	int64_t ref;

@@ -143,10 +143,10 @@ CREATE TABLE passages (
 	length INTEGER NOT NULL,    -- in words
 	code INTEGER NOT NULL,
 	shape INTEGER NOT NULL,     -- equal for passages that differ in numbers alone
-	pairs BLOB NOT NULL         -- see index_pairs.h
+	pairs BLOB NOT NULL         -- see index/pairs.h
 );
 
--- Each term of a passage stands in one column, which gives its weight: see index_terms.h.
+-- Each term of a passage stands in one column, which gives its weight: see index/terms.h.
 CREATE VIRTUAL TABLE words USING fts5 (
 	c0, c1, c2, c3, c4, c5, c6, c7, c8, c9, c10, c11,
 	c12, c13, c14, c15, c16, c17, c18, c19, c20, c21, c22, c23,

@@ -20,7 +20,6 @@
 #include <unistd.h>
 
 #define APPLICATION_ID 0x43744d64 /* "CtMd" */
-#define DATABASE "context.db"
 /* A damaged file has the first name until it has been recovered, and then the second. */
 #define RECOVERING "recovering.db"
 #define DAMAGED_PREFIX "damaged-"
@@ -80,14 +79,7 @@ static bool create_schema(struct store *store, struct error *err)
 /* Opens the file as one that never changes, for which SQLite needs no other beside it. */
 static bool open_frozen(struct store *store, const char *path, struct error *err)
 {
-	struct buf uri = {.arena = &store->arena};
-	buf_add_string(&uri, "file:");
-	for (const char *c = path; *c; c++)
-		buf_printf(&uri, "%%%02x", (unsigned char)*c);
-	buf_add_string(&uri, "?immutable=1");
-	bool ok = db_open(&store->arena, buf_string(&uri), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI,
-	                  &store->db, err);
-	store->db.path = path;
+	bool ok = db_open_to_read(&store->arena, path, "immutable=1", &store->db, err);
 	store->db.refusal = &store->refusal;
 	return ok;
 }

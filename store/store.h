@@ -14,11 +14,14 @@
 
 #include <sys/stat.h>
 
+#define DATABASE "context.db"
+
 enum store_mode {
 	STORE_USE,  /* shares the project's lock */
 	STORE_HELD, /* the caller holds that lock */
-	STORE_LOOK, /* shares the lock, and creates and repairs nothing: ERROR_MISSING,
-	               ERROR_DAMAGED */
+	/* Shares the lock, creates and repairs nothing, and waits only for a turn: ERROR_MISSING,
+	 * ERROR_DAMAGED, ERROR_BUSY. */
+	STORE_LOOK,
 };
 
 struct store {

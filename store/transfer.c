@@ -166,13 +166,7 @@ static bool insert_copy(void *context, const struct record *record, struct error
 {
 	struct destination *to = context;
 	insert_record(to->store, record);
-	if (!to->store->db.failed && clock_steady() < to->turn_end)
-		return true;
-	bool ok = insert_commit(to->store, err);
-	clock_sleep(STORE_PAUSE);
-	db_begin(&to->store->db, DB_DURABLE);
-	to->turn_end = clock_steady() + STORE_TURN;
-	return ok;
+	return insert_pass_turn(to->store, DB_DURABLE, &to->turn_end, err);
 }
 
 static bool copy_all(struct db *from, struct store *to, bool salvage, struct error *err)

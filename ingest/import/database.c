@@ -37,19 +37,6 @@ static bool await_unlocked(const char *path, struct error *err)
 	return ok;
 }
 
-static const char *uri_of(struct arena *arena, const char *path, const char *parameters)
-{
-	struct buf uri = {.arena = arena};
-	buf_add_string(&uri, "file:");
-	for (; *path; path++)
-		if (strchr("%?#", *path))
-			buf_printf(&uri, "%%%02x", *path);
-		else
-			buf_add_char(&uri, *path);
-	buf_printf(&uri, "?%s", parameters);
-	return buf_string(&uri);
-}
-
 /*
  * Even a read-only connection creates the WAL and its index if they are missing, and writes to the
  * index. Each of these three ways avoids that, for one state of the files.
@@ -63,8 +50,7 @@ bool database_open(struct arena *arena, const char *path, struct db *db, struct 
 	bool has_wal = file_exists(arena_printf(arena, "%s-wal", path));
 	bool has_index = file_exists(arena_printf(arena, "%s-shm", path));
 	const char *way = !has_wal ? "immutable=1" : has_index ? "readonly_shm=1" : "vfs=unix-none";
-	if (!db_open(arena, uri_of(arena, path, way), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, db,
-	             err))
+	if (!db_open_to_read(arena, path, way, db, err))
 		return false;
 	db->path = "the database";
 	db->patience = PATIENCE;

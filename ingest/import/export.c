@@ -153,8 +153,10 @@ static struct item item_of(struct export_reader *reader, const cJSON *object)
 {
 	struct error err;
 	struct item item = {.ref = ref_of(reader, object, "ref", true)};
-	item.kind = kind_of(reader, object, export_item_kinds);
+	item.kind = kind_of(reader, object, item_kinds);
 	item.source = label_of(reader, object, "source");
+	if (item.kind == ITEM_FILE) /* unless it was given a label, this is a path too */
+		item.source = moved(reader, item.source);
 	item.path = moved(reader, label_of(reader, object, "path"));
 	item.version = hash_of(reader, object, "version");
 	add_part(reader, item.ref, object);

@@ -112,7 +112,10 @@ static int rank_of(const struct import_file *file)
 {
 	if (!text_ends_with(text_of(file->path), ".db"))
 		return 0;
-	return text_starts_with(text_of(path_name(file->path)), "opencode") ? 1 : 2;
+	for (const struct transcript_format *const *format = transcript_formats; *format; format++)
+		if ((*format)->query && fnmatch((*format)->pattern, file->path, FNM_CASEFOLD) == 0)
+			return 1;
+	return 2;
 }
 
 bool import_find(struct import *import, struct error *err)

@@ -45,7 +45,7 @@ static void take_moment(void *taker, const struct moment *moment, int64_t time)
 	struct error err;
 	struct arena *arena = reading->transcript.scratch;
 	if (moment->kind == MOMENT_COMPACTED)
-		event_fill_note(arena, "compaction summary", moment->subject, &record);
+		event_fill_summary(arena, moment->subject, &record);
 	else if (moment->kind != MOMENT_COMPACTING && !event_is_logged(arena, moment))
 		return;
 	else if (!event_fill(arena, &target->tally->project, moment, &record, NULL, &err))

@@ -28,33 +28,18 @@ void target_fail(struct target *target, const struct error *err)
 	target->failed = true;
 }
 
-/* What a power cut undoes, the next import adds again. */
-static void begin_turn(struct target *target)
-{
-	db_begin(&target->store->db, DB_WRITE);
-	target->turn_end = clock_steady() + STORE_TURN;
-}
-
-static void end_turn(struct target *target)
-{
-	struct error err;
-	if (!insert_commit(target->store, &err))
-		target_fail(target, &err);
-}
-
 static void pass_turn(struct target *target)
 {
-	if (!target->store || (!target->store->db.failed && clock_steady() < target->turn_end))
-		return;
-	end_turn(target);
-	clock_sleep(STORE_PAUSE);
-	begin_turn(target);
+	struct error err;
+	if (target->store && !insert_pass_turn(target->store, DB_WRITE, &target->turn_end, &err))
+		target_fail(target, &err);
 }
 
 static void leave_project(struct target *target)
 {
-	if (target->store)
-		end_turn(target);
+	struct error err;
+	if (target->store && !insert_commit(target->store, &err))
+		target_fail(target, &err);
 	store_close(target->store);
 	target->store = NULL;
 	target->tally = NULL;
@@ -77,7 +62,8 @@ static bool enter(struct target *target, struct import_tally *tally)
 	target->tally = tally;
 	target->touched = false;
 	db_script(&store->db, SQL_WRITE_IN_BULK);
-	begin_turn(target);
+	db_begin(&store->db, DB_WRITE); /* what a power cut undoes, the next import adds again */
+	target->turn_end = clock_steady() + STORE_TURN;
 	return true;
 }
 

@@ -10,15 +10,6 @@
 
 /* How far back to look for an owner that is nearer than the newest. */
 #define OWNERS_MAX 32
-/* A command is cut to this as a hit's source. */
-#define SOURCE_MAX 1024
-
-static const char *const item_kinds[] = {
-	[ITEM_OUTPUT] = "output",
-	[ITEM_FILE] = "file",
-	[ITEM_PAGE] = "page",
-	[ITEM_NOTE] = "note",
-};
 
 struct names {
 	enum document_role role;
@@ -58,8 +49,8 @@ static enum nearness nearness_of(const struct search *search, struct row *owner)
 static void name_item(struct arena *arena, struct row *owner, const struct names *names,
                       struct document *document)
 {
-	size_t kind = MIN((size_t)row_int(owner, 1), COUNT(item_kinds) - 1);
-	document->hit.kind = item_kinds[kind];
+	int64_t kind = row_int(owner, 1);
+	document->hit.kind = item_kind_name(kind);
 	document->hit.source =
 		arena_string(arena, document_is_labelled(names->source, names->path) ? names->source
 	                                                                             : names->path);

@@ -51,7 +51,7 @@ static struct store *open_store(struct arena *arena, struct text text)
 	fuzz_fill_store();
 	if (text.len) {
 		struct record record = event_begin(fuzz_project(), NULL);
-		event_fill_note(arena, "notes.md", text, &record);
+		event_fill_summary(arena, text, &record);
 		record.item.kind = ITEM_NOTE;
 		SUCCEEDS(journal_append(fuzz_project(), &record, &err), &err);
 	}
