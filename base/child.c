@@ -70,7 +70,7 @@ static void start_keeper(struct child *child)
 	const char *argv[] = {"/bin/sh", "-c", (const char *)KEEPER_SH, "keeper", group,
 	                      scratch,   NULL};
 	int fds[] = {orders[0], -1, -1, child->output};
-	child->keeper = spawn_start(&(struct spawn){argv, fds, COUNT(fds), "/"});
+	child->keeper = spawn_start(&(struct spawn){argv, fds, COUNT(fds), .folder = "/"});
 	child->orders = orders[1];
 	file_close(&orders[0]);
 	if (!child->keeper)

@@ -27,7 +27,7 @@ static bool start(const char *const *argv, int output, struct error *err)
 	while (*argv++)
 		list_push(&arena, &words, *argv);
 	int fds[] = {-1, output, -1};
-	pid_t pid = spawn_start(&(struct spawn){words.items, fds, COUNT(fds)});
+	pid_t pid = spawn_start(&(struct spawn){words.items, fds, .count = COUNT(fds)});
 	if (pid)
 		spawn_reap_later(pid);
 	else

@@ -40,7 +40,7 @@ static bool start_opener(const char *path, struct error *err)
 {
 	const char *argv[] = {PLATFORM_OPENER, path, NULL};
 	int fds[] = {-1, -1, -1};
-	pid_t pid = spawn_start(&(struct spawn){argv, fds, COUNT(fds)});
+	pid_t pid = spawn_start(&(struct spawn){argv, fds, .count = COUNT(fds)});
 	if (pid)
 		spawn_reap_later(pid);
 	return pid || error_errno(err, "cannot run " PLATFORM_OPENER);

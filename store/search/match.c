@@ -370,7 +370,8 @@ struct matches *match_find(struct arena *arena, struct store *store, struct quer
                            const struct search *search)
 {
 	struct index_size size = index_size(store);
-	struct finder finder = {arena, store, query, arena_alloc(arena, sizeof(struct matches))};
+	struct finder finder = {arena, store, query,
+	                        .matches = arena_alloc(arena, sizeof(struct matches))};
 	size_t typed = query_count_sought(query);
 	if (typed == 0 || size.passages <= 0)
 		return finder.matches;
