@@ -43,10 +43,11 @@ def lines_of(case: Case) -> list[str]:
     return str(case["path"].read_bytes().decode(errors="replace")).split("\n")
 
 
-def fold(case: Case, budget: int) -> str:
+def fold(case: Case, budget: int, status: int) -> str:
+    """With exit 0 the budget is left to the digest, as in a hook."""
+    options = [f"--exit={status}", *([f"--budget={budget}"] if status else [])]
     with case["path"].open("rb") as log:
-        digest = subprocess.check_output(
-            [BIN / "context-mode", "fold", "--exit", "1", "--budget", str(budget)], stdin=log)
+        digest = subprocess.check_output([BIN / "context-mode", "fold", *options], stdin=log)
     assert len(digest) <= budget, case["log"]
     return bare(digest.decode())
 
@@ -58,8 +59,8 @@ def share_shown(lines: list[str], spans: Spans, digest: str) -> float:
     return max((mean(line in digest for line in span) for span in labelled if span), default=0)
 
 
-def score(case: Case, budget: int) -> float:
-    lines, digest = lines_of(case), fold(case, budget)
+def score(case: Case, budget: int, status: int = 1) -> float:
+    lines, digest = lines_of(case), fold(case, budget, status)
     signals = case.get("signals") or [case["spans"]]
     return mean(share_shown(lines, spans, digest) for spans in signals)
 
@@ -74,7 +75,8 @@ def main() -> None:
              "Actions": cases(data, "actions")}
     for name, part in parts.items():
         scores = (f"{mean(score(case, size) for case in part):.3f} at {size}" for size in BUDGETS)
-        print(f"{name} ({len(part)} logs): {', '.join(scores)}")
+        hidden = mean(score(case, BUDGETS[0], status=0) for case in part)
+        print(f"{name} ({len(part)} logs): {', '.join(scores)}; {hidden:.3f} with exit 0")
 
 
 if __name__ == "__main__":

@@ -42,6 +42,7 @@ struct pool {
 	int64_t ended;     /* lines so far */
 	struct buf scratch;
 	struct tally *tallies;
+	size_t tally_count;
 };
 
 struct pool *pool_new(struct arena *arena, size_t capacity)
@@ -123,14 +124,15 @@ static float worth_of(struct pool *pool, const struct entry *entry)
 		return 0;
 	struct line line;
 	hash_line(&line, raw);
-	struct tally *tally =
-		&pool->tallies[(line.shape >> 16) % (pool->capacity / BYTES_PER_SHAPE)];
+	struct tally *tally = &pool->tallies[(line.shape >> 16) % pool->tally_count];
 	if (tally->shape != line.shape)
 		*tally = (struct tally){line.shape, 0};
 	if (tally->count == SHAPE_REPEATS)
 		return 0;
-	float heat = read_line(pool, entry).heat;
-	return heat > 0 ? heat / (float)++tally->count : 0;
+	line = read_line(pool, entry);
+	if (signs_show_failure(line.signs))
+		pool->capacity = MAX(pool->capacity, POOL_FOR_DOUBT);
+	return line.heat > 0 ? line.heat / (float)++tally->count : 0;
 }
 
 /* Gives each of the entries before `end`, and its context, the worth of its signs. */
@@ -176,14 +178,18 @@ static size_t lowest_grade(const struct pool *pool, size_t end, size_t *room)
 
 static void thin(struct pool *pool)
 {
-	if (!pool->tallies)
-		pool->tallies = arena_alloc(pool->arena, pool->capacity / BYTES_PER_SHAPE *
-		                                                 sizeof *pool->tallies);
+	size_t capacity = pool->capacity;
+	if (pool->tally_count < capacity / BYTES_PER_SHAPE) {
+		pool->tally_count = capacity / BYTES_PER_SHAPE;
+		pool->tallies = arena_alloc(pool->arena, pool->tally_count * sizeof *pool->tallies);
+	}
 	struct entry *entries = pool->entries.items;
 	size_t end = pool->entries.len;
 	for (size_t load = 0; load < pool->capacity / END_SHARE;)
 		load += load_of(&entries[--end]);
 	judge(pool, MIN(end + BEFORE, pool->entries.len));
+	if (pool->capacity > capacity)
+		return;
 	size_t room = pool->capacity / WORTHY_SHARE;
 	size_t lowest = lowest_grade(pool, end, &room);
 	size_t kept = 0;

@@ -29,6 +29,8 @@ typedef LIST(struct line) line_list;
 /* Bytes of lines to choose from. Judging them takes most of the time, and a success needs few. */
 #define POOL_FULL ((size_t)512 << 10)
 #define POOL_FOR_SUCCESS ((size_t)24 << 10)
+/* What that grows to once a line shows a failure after all. */
+#define POOL_FOR_DOUBT ((size_t)64 << 10)
 
 struct pool *pool_new(struct arena *arena, size_t capacity);
 void pool_feed(struct pool *pool, struct text piece);

@@ -246,3 +246,9 @@ float signs_heat(unsigned set)
 			return share * heats[i].heat;
 	return 0;
 }
+
+bool signs_show_failure(unsigned set)
+{
+	return set & (SIGN(VERDICT) | SIGN(TALLY) | SIGN(EXIT)) &&
+	       signs_heat(set) >= SIGNS_CLEAR_HEAT;
+}

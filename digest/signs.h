@@ -38,3 +38,5 @@ bool signs_suspect(const struct signs *signs, struct text raw);
 unsigned signs_of(const struct signs *signs, struct text line);
 /* How strongly such a set tells of a failure, from 0 to 1. */
 float signs_heat(unsigned set);
+/* Whether they say plainly that something failed. */
+bool signs_show_failure(unsigned set);
