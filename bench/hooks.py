@@ -85,10 +85,11 @@ def measure(plan: Plan) -> Section:
         bench.settle()
     cases = [*tool_cases(), Case("`ctx-capture`, a prompt", 150, event(
         "UserPromptSubmit", prompt=f"Port unit {ROUND} to C, and keep its tests passing."))]
-    for log in sorted(plan.public("ci-logs/*/**/*.log"),
-                      key=lambda path: abs(path.stat().st_size - MB))[:1]:
-        cases.append(Case(f"`ctx-capture`, a real CI log of {log.stat().st_size / MB:.1f} MB", 30,
-                          output(log.read_text(errors="replace")), [within(15)]))
+    logs = plan.public("ci-logs/*/**/*.log")
+    for size, rounds, most in [(64_000, 150, 3), (MB, 30, 15)] if logs else []:
+        log = min(logs, key=lambda path: abs(path.stat().st_size - size))
+        cases.append(Case(f"`ctx-capture`, a failed CI log of {log.stat().st_size // 1000:,} KB",
+                          rounds, output(log.read_text(errors="replace")), [within(most)]))
     for case in cases:
         time_case(section, plan, benches, case)
         benches[0].settle()

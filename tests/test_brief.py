@@ -2,6 +2,7 @@
 import json
 import random
 import sqlite3
+import threading
 
 import pytest
 
@@ -297,6 +298,16 @@ def test_a_new_session_starts_while_the_database_is_locked(world):
     world.prompt("still in the journal")
     assert "Port the lexer" in world.start(session="s2")
     database.close()
+
+
+def test_the_brief_waits_out_a_lock_that_keeps_readers_away(world):
+    world.prompt("Port the lexer")
+    world.log()
+    world.settle()
+    database = sqlite3.connect(world.store / "context.db", check_same_thread=False)
+    database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
+    threading.Timer(0.6, database.close).start()
+    assert "Port the lexer" in world.start("compact")
 
 
 @pytest.mark.parametrize("setting, source, session",

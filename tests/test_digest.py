@@ -101,6 +101,15 @@ def test_a_failure_behind_a_pipe_is_shown(world):
     assert "‘discount’ undeclared" in digest
 
 
+def test_a_failure_that_exits_0_keeps_as_much_context_as_any(world):
+    steps = "".join(f"step {n} of the build\n" for n in range(3000))
+    errors = "".join(f"src/{word}.c:1: error: no {word} in {word}_table\n" + steps[:1500]
+                     for word in WORDS)
+    hidden, plain = (fold(world, steps + errors + steps[:9000], code=code) for code in (0, 1))
+    assert all(f"no {word} in" in hidden for word in WORDS if f"no {word} in" in plain)
+    assert "no cart in" in plain
+
+
 def test_an_unknown_exit_code_is_not_called_a_success(world):
     assert fold(world, "hello\n", code=None) == "exit code unknown: 1 line, 6 B\nhello\n"
 

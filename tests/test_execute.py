@@ -308,3 +308,11 @@ def test_the_tool_list_names_every_language_and_is_small(server):
     tools = {tool["name"]: tool for tool in server.request("tools/list")["result"]["tools"]}
     assert tools["ctx_execute"]["inputSchema"]["properties"]["language"]["enum"] == list(LANGUAGES)
     assert len(json.dumps(list(tools.values()), separators=(",", ":"))) <= 5000
+
+
+def test_a_background_drain_leaves_no_zombie_under_the_server(world):
+    server = world.server()
+    server.call("ctx_execute", language="shell", code="head -c 4000000 /dev/urandom | base64")
+    world.settle()
+    wait_for(lambda: not subprocess.run(["pgrep", "-P", str(server.process.pid)],
+                                        capture_output=True).stdout, seconds=5)

@@ -55,6 +55,13 @@ def test_an_indexed_file_is_replaced_by_its_copy_in_the_new_place(world, other):
     assert [hit["snippet"] for hit in other.search("kiwi")] == ["new kiwi"]
 
 
+def test_a_file_without_a_label_is_named_by_its_new_place(world, other):
+    (world.project / "a.md").write_text("kiwi")
+    world.cli("index", ".")
+    move(world, other)
+    assert [hit["source"] for hit in other.search("kiwi")] == [str(other.project / "a.md")]
+
+
 @pytest.mark.parametrize("size", [1, 300, 1 << 20, (1 << 20) + 1, 2_500_000])
 @pytest.mark.parametrize("kind", ["bytes", "text"])
 def test_any_bytes_survive_in_strict_json(world, other, kind, size):

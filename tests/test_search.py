@@ -191,6 +191,22 @@ def test_near_identical_outputs_show_once_and_a_different_one_shows_too(world):
                                                  "failed: the parser\ntook 1.0s"]
 
 
+@pytest.mark.parametrize("first, second", [
+    ("login PASSED\nlogout FAILED", "login FAILED\nlogout PASSED"),
+    ("FAILED: no sha256", "FAILED: no md5"),
+])
+def test_runs_that_differ_in_more_than_numbers_both_show(world, first, second):
+    world.command("make test", first)
+    world.command("make test", second)
+    assert len(world.search("failed")) == 2
+
+
+@pytest.mark.parametrize("query", ["found", "find", '"found"'])
+def test_an_irregular_form_inside_an_identifier_is_quoted(world, query):
+    note(world, "code", "plain filler\n" * 20 + "throw KeyNotFound\n")
+    assert snippets(world, query) == ["throw KeyNotFound"]
+
+
 def test_an_excerpt_shows_only_once_its_output_has_expired(world):
     world.command("make", "error: undefined symbol\n" + FILLER, 2)
     assert [hit["kind"] for hit in world.search("undefined")] == ["output"]
