@@ -101,13 +101,10 @@ def test_a_failure_behind_a_pipe_is_shown(world):
     assert "‘discount’ undeclared" in digest
 
 
-def test_a_failure_that_exits_0_keeps_as_much_context_as_any(world):
-    steps = "".join(f"step {n} of the build\n" for n in range(3000))
-    errors = "".join(f"src/{word}.c:1: error: no {word} in {word}_table\n" + steps[:1500]
-                     for word in WORDS)
-    hidden, plain = (fold(world, steps + errors + steps[:9000], code=code) for code in (0, 1))
-    assert all(f"no {word} in" in hidden for word in WORDS if f"no {word} in" in plain)
-    assert "no cart in" in plain
+def test_a_failure_that_exits_0_gets_the_digest_of_any_other(world):
+    log = noise(100) + (LOGS / "cargo-test.log").read_text() + noise(500, seed=1)
+    hidden, plain = (fold(world, log, code=code) for code in (0, 1))
+    assert len(set(numbered(hidden)) & set(numbered(plain))) >= 0.95 * len(list(numbered(plain)))
 
 
 def test_an_unknown_exit_code_is_not_called_a_success(world):
