@@ -1,12 +1,16 @@
 #include "base/library.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <pthread.h>
 #include <string.h>
 
 static bool resolve(struct library *library, struct error *err)
 {
+	errno = 0;
 	void *handle = dlopen(library->soname, RTLD_LAZY | RTLD_LOCAL);
+	if (!handle && errno == ENOMEM)
+		return error_errno(err, "cannot load %s", library->soname);
 	if (!handle)
 		return error_set(err, "cannot load %s; install it again", dlerror());
 	for (size_t i = 0; library->names[i]; i++) {
