@@ -1,5 +1,32 @@
 #include "base/worker.h"
 
+#include <sched.h>
+
+/*
+ * Linux often leaves a new thread waiting behind its maker for a tick or more, which is as long as
+ * some jobs take. So it starts on another processor, and may then go anywhere.
+ */
+static bool create_elsewhere(pthread_t *thread, void *(*run)(void *), void *argument)
+{
+#ifdef __linux__
+	cpu_set_t all;
+	int here = sched_getcpu();
+	if (here >= 0 && sched_getaffinity(0, sizeof(all), &all) == 0 && CPU_COUNT(&all) > 1) {
+		cpu_set_t others = all;
+		CPU_CLR(here, &others);
+		pthread_attr_t attributes;
+		pthread_attr_init(&attributes);
+		pthread_attr_setaffinity_np(&attributes, sizeof(others), &others);
+		bool created = pthread_create(thread, &attributes, run, argument) == 0;
+		pthread_attr_destroy(&attributes);
+		if (created)
+			pthread_setaffinity_np(*thread, sizeof(all), &all);
+		return created;
+	}
+#endif
+	return pthread_create(thread, NULL, run, argument) == 0;
+}
+
 static void *work(void *argument)
 {
 	struct worker *worker = argument;
@@ -21,18 +48,22 @@ static void *work(void *argument)
 	return NULL;
 }
 
-static bool start(struct worker *worker)
+static bool start(struct worker *worker, struct job *first)
 {
-	*worker = (struct worker){.lock = PTHREAD_MUTEX_INITIALIZER,
+	*worker = (struct worker){.first = first,
+	                          .lock = PTHREAD_MUTEX_INITIALIZER,
 	                          .changed = PTHREAD_COND_INITIALIZER};
-	return worker->started = pthread_create(&worker->thread, NULL, work, worker) == 0;
+	return worker->started = create_elsewhere(&worker->thread, work, worker);
 }
 
 void worker_add(struct worker *worker, struct job *job, void (*run)(void *), void *argument)
 {
-	*job = (struct job){run, argument, worker->started || start(worker), NULL};
-	if (!job->pending) {
-		run(argument);
+	*job = (struct job){run, argument, true, NULL};
+	if (!worker->started) {
+		if (!start(worker, job)) {
+			job->pending = false;
+			run(argument);
+		}
 		return;
 	}
 	pthread_mutex_lock(&worker->lock);
