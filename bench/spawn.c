@@ -9,6 +9,7 @@
  * why this is not left to Python.
  */
 #include "base/file.h"
+#include "base/hash.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -25,6 +26,8 @@
 struct subject {
 	const char *input;
 	char **argv;
+	double milliseconds; /* in the last round */
+	long kilobytes;
 };
 
 static double now(void)
@@ -48,7 +51,7 @@ static struct text read_input(struct arena *arena, const char *path, int64_t rou
 	return input;
 }
 
-static void run_once(const struct subject *subject, int64_t round, char **environment)
+static void run_once(struct subject *subject, int64_t round, char **environment)
 {
 	struct arena arena = {0};
 	struct error err;
@@ -72,7 +75,8 @@ static void run_once(const struct subject *subject, int64_t round, char **enviro
 	struct rusage usage;
 	if (wait4(child, &status, 0, &usage) != child || status != 0)
 		error_fatal("the program failed");
-	printf("%.4f %ld\n", now() - start, usage.ru_maxrss);
+	subject->milliseconds = now() - start;
+	subject->kilobytes = usage.ru_maxrss;
 
 	posix_spawn_file_actions_destroy(&actions);
 	arena_free(&arena);
@@ -97,8 +101,13 @@ int main(int argc, char **argv, char **environment)
 	}
 
 	for (int64_t round = first; round < end; round++) {
+		/* In strict turns, each of two programs tends to keep to one processor. */
+		size_t lead = round == first ? 0 : hash_random();
+		for (size_t i = 0; i < subjects.len; i++)
+			run_once(&subjects.items[(lead % subjects.len + i) % subjects.len], round,
+			         environment);
 		list_each (subject, &subjects)
-			run_once(subject, round, environment);
+			printf("%.4f %ld\n", subject->milliseconds, subject->kilobytes);
 	}
 	arena_free(&arena);
 	return 0;
