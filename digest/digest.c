@@ -151,10 +151,10 @@ static bool shows_failure(const struct digest *digest)
 	bool shown = false;
 	for (size_t i = 0; i < digest->lines.len; i++) {
 		const struct line *line = &digest->lines.items[i];
-		bool clear = line->heat >= SIGNS_CLEAR_HEAT;
-		if (clear && line->signs & (SIGN(TALLY) | SIGN(EXIT)))
+		bool failed = signs_show_failure(line->signs);
+		if (failed && line->signs & (SIGN(TALLY) | SIGN(EXIT)))
 			return true;
-		if (clear && line->signs & SIGN(VERDICT))
+		if (failed)
 			shown = true;
 		else if (digest->lines.len - i <= CLOSING_LINES && line->signs & SIGN(CLEAN))
 			shown = false;
