@@ -8,7 +8,7 @@
 #define EXPORT_FORMAT "context-mode-export"
 #define EXPORT_VERSION 1
 
-/* The names of enum item_kind and enum tombstone_kind, each ending in NULL. */
+/* The names of enum tombstone_kind, ending in NULL. */
 extern const char *const export_tombstone_kinds[];
 
 bool export_write(struct store *store, struct printer *printer, struct error *err);
