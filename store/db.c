@@ -5,11 +5,13 @@
 #include "store/db.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "store/constants.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/file.h>
 
 static void note_failure(struct db *db)
 {
@@ -49,11 +51,32 @@ void db_damaged(struct db *db, const char *what)
 	db_fail(db, &err);
 }
 
-/* SQLite's own handler backs off to 100 ms, and would miss the pauses that long writers leave. */
-static int wait_for_lock(void *db, int tries)
+/* Who waits for the database shares a lock on its WAL, the one file that SQLite does not lock. */
+static int open_wal(struct db *db)
 {
+	struct error ignored;
+	const char *name = sqlite3_db_filename(db->sqlite, "main");
+	return *name ? file_open(sqlite3_filename_wal(name), O_RDONLY | O_NOFOLLOW, &ignored) : -1;
+}
+
+/* SQLite's own handler backs off to 100 ms, and would miss the pauses that long writers leave. */
+static int wait_for_lock(void *context, int tries)
+{
+	struct db *db = context;
+	int wal = open_wal(db);
+	if (wal >= 0)
+		file_lock(wal, LOCK_SH, 0);
 	clock_sleep(1);
-	return tries < ((struct db *)db)->patience;
+	file_close(&wal);
+	return tries < db->patience;
+}
+
+bool db_is_awaited(struct db *db)
+{
+	int wal = open_wal(db);
+	bool awaited = wal < 0 || !file_lock(wal, LOCK_EX, 0);
+	file_close(&wal);
+	return awaited;
 }
 
 /*
@@ -284,6 +307,7 @@ void db_begin(struct db *db, enum db_transaction kind)
 		[DB_DURABLE] = "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
 	};
 	db_script(db, beginnings[kind]);
+	db->began = clock_steady();
 	/* What went into a file that a repair has set aside would be lost. */
 	int moved = 0;
 	if (kind != DB_READ && !db->failed)

@@ -34,6 +34,7 @@ struct db {
 	const char *path;
 	LIST(struct db_statement) statements;
 	int64_t patience;            /* how many milliseconds to wait for a lock */
+	int64_t began;               /* its last transaction, by clock_steady() */
 	const struct error *refusal; /* why a database that was opened to read cannot be written */
 	bool failed;
 	bool disk_failed; /* whether the last failure was in a call to the system */
@@ -124,6 +125,8 @@ enum db_transaction {
 };
 
 void db_begin(struct db *db, enum db_transaction kind);
+/* Whether another connection waits for this one's transaction to end. */
+bool db_is_awaited(struct db *db);
 /* Commits, or rolls back if anything failed. */
 bool db_commit(struct db *db, struct error *err);
 /* Ends all queries, and reports and clears the error. An open transaction ends with an error. */

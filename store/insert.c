@@ -7,6 +7,13 @@
 #include "store/texts.h"
 #include "store/tombstone.h"
 
+/*
+ * Refs and hashes land all over their indexes, so a commit writes most of those pages however few
+ * rows it has. While nobody waits, a turn is therefore extended, up to this many milliseconds.
+ */
+#define TURN_ALONE 3000
+#define TURN_EXTENSION 10
+
 static int64_t session_of(struct db *db, const struct record *record)
 {
 	if (record->session.len == 0)
@@ -120,11 +127,15 @@ void insert_mark_captured(struct store *store, struct text host, struct text ses
 bool insert_pass_turn(struct store *store, enum db_transaction kind, int64_t *turn_end,
                       struct error *err)
 {
-	if (!store->db.failed && clock_steady() < *turn_end)
+	struct db *db = &store->db;
+	int64_t now = clock_steady();
+	if (!db->failed && now >= *turn_end && now < db->began + TURN_ALONE && !db_is_awaited(db))
+		*turn_end = now + TURN_EXTENSION;
+	if (!db->failed && now < *turn_end)
 		return true;
 	bool ok = insert_commit(store, err);
 	clock_sleep(STORE_PAUSE);
-	db_begin(&store->db, kind);
+	db_begin(db, kind);
 	*turn_end = clock_steady() + STORE_TURN;
 	return ok;
 }

@@ -38,9 +38,8 @@ INSERT OR IGNORE INTO usage VALUES (?1, ?2, ?3, ?4, ?5, ?6, nullif(?7, ''));
 -- name: mark_read
 UPDATE items SET used = ?2 WHERE ref = ?1 AND used < ?2;
 
--- Refs and hashes land all over their indexes, so each commit rewrites most of those pages. This
--- keeps them in memory (32 MB), and copies them from the WAL once in several commits.
+-- Keeps the indexes of refs and hashes in memory, and copies the WAL once in several commits.
 -- name: write_in_bulk
-PRAGMA cache_size = -32000;
+PRAGMA cache_size = -96000;
 PRAGMA temp_store = MEMORY;
 PRAGMA wal_autocheckpoint = 16000;
