@@ -1,17 +1,22 @@
-"""Commands that stream: import, export and fold."""
+"""Commands that stream: import, export and fold. And the room that a real log takes."""
 import json
 import re
+from contextlib import closing
+from datetime import date, timedelta
 from pathlib import Path
 from typing import Any, Iterator
 
 import corpus
 from plan import Plan
-from report import Section, at_least
-from timing import cli, redirected, time_alone, time_processes
+from report import Section, at_least, under
+from timing import Figure, cli, redirected, time_alone, time_processes
 from workbench import MB, Workbench
 
 SIZE = 50 * MB
 SESSION_SIZE = 2 * MB
+LOGGED = ("UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "Stop", "PreCompact")
+INDEX_BYTES = """SELECT total(pgsize) FROM dbstat JOIN sqlite_schema USING (name)
+    WHERE tbl_name IN ('documents', 'passages', 'spellings') OR tbl_name GLOB 'words_*'"""
 UUID = re.compile(rb"\b[0-9a-f]{8}(-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12})\b")
 
 
@@ -81,6 +86,28 @@ def time_fold(section: Section, name: str, log: bytes) -> None:
     section.add(f"`fold`, {len(log) / MB:.1f} MB of {name}", figure.rate(len(log)))
 
 
+def weigh_log(section: Section, sessions: list[Path]) -> None:
+    """Real sessions go through the hooks into one project, and all their outputs expire."""
+    bench = Workbench()
+    lines = (line for path in sessions for line in path.read_bytes().splitlines())
+    for payload in map(json.loads, lines):
+        if payload["hook_event_name"] in LOGGED:
+            bench.send(payload)
+    bench.run("context-mode", "config", "keep", "true")
+    bench.run("context-mode", "search", "error")
+    bench.settle()
+    for state in bench.home.glob(".context-mode/sessions/*"):
+        state.unlink()
+    bench.run("ctx-sweep", "--as-of", str(date.today() + timedelta(days=40)))
+    totals = bench.totals()
+    assert totals["events"] and not totals["items"]
+    with closing(bench.database()) as database:
+        (index,), = database.execute(INDEX_BYTES)
+    whole = bench.disk() / totals["events"]
+    section.add("The log of real sessions on disk", Figure([whole], "B an event"), under(300))
+    section.add("Of that, its search index", Figure([index / totals["events"]], "B an event"))
+
+
 def measure(plan: Plan) -> Section:
     section, size = Section("Import, export and fold"), plan.scaled(SIZE)
     if paths := plan.public("sessions/transcripts/*/*.jsonl"):
@@ -94,4 +121,6 @@ def measure(plan: Plan) -> Section:
     if paths := plan.public("ci-logs/*/**/*.log"):
         time_fold(section, "real CI logs",
                   b"".join(path.read_bytes() for path in paths[:plan.scaled(len(paths))]))
+    if paths := plan.public("long-sessions/*/*.jsonl"):
+        weigh_log(section, paths[:plan.scaled(len(paths))])
     return section

@@ -15,6 +15,7 @@
 #include "store/expire.h"
 #include "store/format.h"
 #include "store/index/index.h"
+#include "store/joined.h"
 #include "store/room.h"
 #include "store/root.h"
 #include "store/scrub.h"
@@ -122,10 +123,10 @@ static bool expire_items(struct sweep *sweep, struct store *store, const struct 
 	                        /* Any other item can be run, read or fetched again. */
 	                        .spares_notes = settings->keep,
 	                        .dry_run = sweep->dry_run};
-	/* Scrubbing takes room, and can wait until there is some. */
+	/* Scrubbing and joining take room, and can wait until there is some. */
 	bool scrubs = !sweep->dry_run && !room_is_short(&store->project);
 	if (!drain_all(store, err) || (scrubs && !scrub_run(store, err)) ||
-	    !expire_run(store, &expiry, err))
+	    !expire_run(store, &expiry, err) || (scrubs && !joined_update(store, sweep->now, err)))
 		return false;
 	if (scrubs)
 		bills_settle(store);

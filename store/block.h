@@ -23,10 +23,11 @@ struct block {
 	struct text packed; /* one zstd frame */
 };
 
-/* zstd's levels. The second takes about a fifth longer, and saves a twenty-fifth. */
+/* zstd's levels. The second takes a fifth longer than the first, and saves a twenty-fifth. */
 enum block_effort {
 	BLOCK_QUICK = 1, /* where a host or a command waits */
 	BLOCK_TIGHT = 3,
+	BLOCK_FOR_GOOD = 6, /* in the background, for what never expires: saves a ninth */
 };
 
 /* Compresses text onto a row of blocks. */

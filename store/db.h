@@ -33,6 +33,7 @@ struct db {
 	sqlite3 *sqlite;
 	const char *path;
 	LIST(struct db_statement) statements;
+	struct joined_cache *joined; /* joined.c's, once it has read a text */
 	int64_t patience;            /* how many milliseconds to wait for a lock */
 	int64_t began;               /* its last transaction, by clock_steady() */
 	const struct error *refusal; /* why a database that was opened to read cannot be written */

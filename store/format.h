@@ -5,7 +5,7 @@
 #pragma once
 
 /* To raise it, change schema.sql and add a step to migrate.sql and migrate.c. */
-#define DATABASE_FORMAT 2
+#define DATABASE_FORMAT 3
 /* To raise it, have record.c code the new field only from that format on. */
 #define JOURNAL_FORMAT 2
 /* A new member needs no new version, since an absent one counts as zero. */

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 /* Each leads to the format of its number. */
-static const char *const steps[] = {[2] = SQL_TO_FORMAT_2};
+static const char *const steps[] = {[2] = SQL_TO_FORMAT_2, [3] = SQL_TO_FORMAT_3};
 _Static_assert(COUNT(steps) == DATABASE_FORMAT + 1, "each format has its step");
 
 int64_t migrate_format_of(struct db *db)

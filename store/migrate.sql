@@ -78,3 +78,11 @@ CREATE TRIGGER subject_removed AFTER DELETE ON texts BEGIN
 	DELETE FROM unread_subjects WHERE subject = old.id;
 END;
 INSERT OR IGNORE INTO unread_subjects SELECT subject FROM events WHERE kind IN (2, 3) AND subject IS NOT NULL;
+
+-- name: to_format_3
+CREATE TABLE joined_blocks (
+	id INTEGER PRIMARY KEY,
+	last INTEGER NOT NULL,
+	count INTEGER NOT NULL,
+	packed BLOB NOT NULL
+);

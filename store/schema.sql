@@ -24,6 +24,14 @@ CREATE TABLE blocks (
 	packed BLOB NOT NULL        -- a zstd frame
 );
 
+-- Short texts that have no block of their own: see joined.h.
+CREATE TABLE joined_blocks (
+	id INTEGER PRIMARY KEY,     -- no more than the id of its first text
+	last INTEGER NOT NULL,      -- the id of its last
+	count INTEGER NOT NULL,     -- without it, recovery could take these rows for those of blocks
+	packed BLOB NOT NULL
+);
+
 CREATE TABLE events (
 	id INTEGER PRIMARY KEY,
 	ref INTEGER NOT NULL UNIQUE,

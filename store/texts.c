@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "store/index/index.h"
+#include "store/joined.h"
 #include "store/journal.h"
 #include "store/texts.sql.h"
 
@@ -19,9 +20,14 @@ static int64_t count_blocks(int64_t size)
 	return (MIN(size, BODY_MAX) + (int64_t)BLOCK_SIZE - 1) / (int64_t)BLOCK_SIZE;
 }
 
-static void remove_text(struct db *db, int64_t id)
+void texts_remove_blocks(struct db *db, int64_t id)
 {
 	db_run(db, SQL_REMOVE_BLOCKS, DB_ARGS(block_id(id, 0), block_id(id, BLOCKS_PER_TEXT)));
+}
+
+static void remove_text(struct db *db, int64_t id)
+{
+	texts_remove_blocks(db, id);
 	db_run(db, SQL_REMOVE_TEXT, DB_ARGS(db_int(id)));
 }
 
@@ -58,6 +64,15 @@ static void add_row(struct db *db, struct text row, struct stored_part *done)
 		row = buf_text(&packed);
 	}
 	add_blocks(db, &row, done);
+	arena_free(&arena);
+}
+
+void texts_put_short(struct db *db, int64_t id, struct text text)
+{
+	struct arena arena = {0};
+	struct buf row = {.arena = &arena};
+	block_wrap(&row, text);
+	add_row(db, buf_text(&row), &(struct stored_part){.id = id});
 	arena_free(&arena);
 }
 
@@ -116,6 +131,7 @@ void texts_collect(struct store *store)
 	index_forget(store);
 	list_each (id, &orphans)
 		remove_text(db, *id);
+	joined_remove(db, &orphans);
 	db_run(db, SQL_CLEAR_LOOSE, DB_NO_ARGS);
 	arena_free(&arena);
 }
@@ -150,7 +166,7 @@ bool texts_read_block(struct db *db, int64_t id, int64_t number, struct buf *out
 	bool ok = unpack(db, id, number, &found, out);
 	if (found && !ok)
 		db_damaged(db, "a stored text");
-	return ok;
+	return ok || (!found && number == 0 && joined_read(db, id, out));
 }
 
 void texts_read(struct db *db, int64_t id, int64_t start, size_t len, struct buf *out)
@@ -182,9 +198,9 @@ int64_t texts_line_start(struct db *db, int64_t id, int64_t line)
 	int64_t size = texts_body(NULL, db, id).size;
 	if (line <= 1)
 		return 0;
-	/* The first block by whose end the line before has ended. */
+	/* The first block by whose end the line before has ended, or else the last. */
 	int64_t low = 0;
-	for (int64_t high = count_blocks(size); low < high;) {
+	for (int64_t high = count_blocks(size) - 1; low < high;) {
 		int64_t middle = (low + high) / 2;
 		if (db_value(db, SQL_BLOCK_NEWLINES, DB_ARGS(block_id(id, middle))) >= line - 1)
 			high = middle;
@@ -206,6 +222,11 @@ int64_t texts_line_start(struct db *db, int64_t id, int64_t line)
 static struct text read_packed(struct arena *arena, struct db *db, int64_t id, int64_t size)
 {
 	struct buf blocks = {.arena = arena};
+	struct buf joined = {.arena = arena};
+	if (joined_read(db, id, &joined)) {
+		block_wrap(&blocks, buf_text(&joined));
+		return buf_text(&blocks);
+	}
 	int64_t newlines = 0;
 	for (int64_t number = 0; number < count_blocks(size); number++) {
 		struct row *row = db_query(db, SQL_BLOCK, DB_ARGS(block_id(id, number)));

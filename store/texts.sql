@@ -5,7 +5,7 @@ SELECT id FROM texts WHERE hash = ?1;
 INSERT INTO texts (hash, size, lines, cut) VALUES (?1, ?2, ?3, ?4);
 
 -- name: add_block
-INSERT INTO blocks VALUES (?1, ?2, ?3);
+INSERT OR REPLACE INTO blocks VALUES (?1, ?2, ?3);
 
 -- name: has_text
 SELECT 1 FROM texts WHERE id = ?1;

@@ -10,6 +10,7 @@
 #include "store/recovery/salvage.h"
 
 #include "store/erase.h"
+#include "store/joined.h"
 #include "store/journal.h"
 #include "store/marks.h"
 #include "store/recovery/salvage.sql.h"
@@ -178,6 +179,7 @@ bool salvage_run(const char *path, struct store *store, struct salvage_count *co
 	arena_free(&tables);
 
 	drop_deleted(db);
+	joined_split_all(db);
 	check_texts(&salvage);
 	count->textless = db_value(db, SQL_COUNT_TEXTLESS, DB_NO_ARGS);
 	db_script(db, SQL_MOVE_IN);
