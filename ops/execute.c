@@ -56,6 +56,8 @@ static struct run new_run(struct call *call)
 		.session = call_session(call),
 		.tool = call->tool ? call->tool : "context-mode run",
 		.counted = call->tool != NULL,
+		.never_folds = known && !settings.fold,
+		.fold_never = known ? settings.fold_never : (string_list){0},
 		.budget = RUN_REPLY_MAX,
 		.tick = call->progress ? report_progress : NULL,
 		.ticker = call,

@@ -175,6 +175,17 @@ def test_what_code_prints_comes_back_whole_while_the_reply_has_room(world):
     assert world.server().call("ctx_execute", language="python", code=code).count("value") == 900
 
 
+@pytest.mark.parametrize("setting", [("fold", "false"), ("fold_never", "seq")])
+def test_with_folding_off_the_execute_tools_fold_only_what_does_not_fit(world, setting):
+    def run(lines):
+        return server.call("ctx_execute", True, language="shell", code=f"seq {lines}; exit 1")
+    server = world.server()
+    assert "\n1000\n" not in run(2000)
+    world.cli("config", *setting)
+    assert "\n1000\n" in run(2000)
+    assert "Full text: ctx_read" in run(20000)
+
+
 def test_a_reply_with_an_image_is_left_alone(world):
     reply = [{"type": "text", "text": PASSES * 3}, IMAGE]
     assert world.tool("mcp__web__shot", {}, reply) is None

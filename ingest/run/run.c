@@ -173,9 +173,11 @@ static void present(struct arena *arena, const struct capture *capture, int64_t 
 		.tool = TOOL_SHELL, .output = result->output, .size = capture->size};
 	bool asked = capture->call.output == OUTPUT_WANTED && !capture->call.logs;
 	size_t small = result->failed && run->queries.len ? ANSWER_MAX_WITH_QUERIES : ANSWER_MAX;
+	bool may =
+		ref && !run->never_folds && !fold_is_named(arena, &run->fold_never, &capture->call);
 	bool must =
-		!fits || (ref && !asked && size > small && (result->failed || run->queries.len));
-	result->folded = must || (ref && !result->failed && fold_is_bulk(&capture->call, &moment))
+		!fits || (may && !asked && size > small && (result->failed || run->queries.len));
+	result->folded = must || (may && !result->failed && fold_is_bulk(&capture->call, &moment))
 	                         ? fold(arena, capture, result, ref, must)
 	                         : (struct text){0};
 	result->whole = result->folded.len == 0 && fits;

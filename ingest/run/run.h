@@ -27,6 +27,9 @@ struct run {
 	bool is_code;                  /* the command is not a shell's */
 	bool counted;                  /* whether the reply is counted against savings elsewhere */
 
+	bool never_folds;       /* the user has turned folding off */
+	string_list fold_never; /* or off for these commands */
+
 	text_list queries;
 	size_t budget; /* for `folded` */
 	/* Called often while the command runs, with the bytes of output so far. May be NULL. */
