@@ -1,4 +1,10 @@
-/* What the dashboard answers: the page's files, and calls of operations. */
+/*
+ * What the dashboard answers: the page's files, and calls of operations.
+ *
+ * POST /api/NAME/PROJECT_KEY runs an operation with the body as its arguments. The reply is
+ * {"output", "warning"}, where the output is what --json prints, or {"error"}. This interface is
+ * the page's own, and may change. No lock is held between requests.
+ */
 #pragma once
 
 #include "store/project.h"

@@ -2,7 +2,12 @@
  * The dashboard's HTTP server, on loopback.
  *
  * The page's files hold no data, and anyone on the machine may get them. A call needs the run's
- * token in its Authorization header. Any request with a foreign Host or Origin is refused.
+ * token in its Authorization header. Any request with a foreign Host or Origin is refused, which
+ * stops other sites and DNS rebinding.
+ *
+ * The token has 128 bits. It travels in the address's fragment, which no request or Referer holds,
+ * and the page moves it into the tab's session storage. There is no cookie. Captured text only
+ * becomes text nodes, and the content security policy allows no inline script and no other origin.
  */
 #pragma once
 

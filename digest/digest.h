@@ -3,6 +3,20 @@
  *
  * Feed the whole text, in pieces cut anywhere, and then write. Memory is bounded
  * whatever the text's size, and where it was cut makes no difference.
+ *
+ * Lines are chosen in these steps:
+ *
+ *	pool.c                 keeps the start, the end, and the lines around signs of failure
+ *	signs.c, patterns.c    find each line's signs, such as a verdict, a cause or a pass. They
+ *	                       give its heat.
+ *	features.c, score.c    value it by its signs, the heat around it, its place, and how often
+ *	                       its like occurs (repeats.c), with the weights of weights.h
+ *	choose.c               takes the last line, exit, tallies, summary and addresses, then one
+ *	                       headline for each kind of failure, then passages by value per byte
+ *	page.c                 lays them out, with their numbers
+ *
+ * Beside that, faults.c reads diagnostics and failing tests, groups.c counts them, and changes.c
+ * compares them with the last run's.
  */
 #pragma once
 

@@ -1,6 +1,13 @@
 /*
- * The wording that gives a line its signs. To teach digests a new kind of failure, add a pattern
- * here: see docs/digests.md.
+ * The wording that gives a line its signs. To teach digests a new kind of failure:
+ *
+ * 1. Put the tool's real output in tests/logs/, and the lines that matter in CAUSES in
+ *    tests/test_digest.py.
+ * 2. Add a pattern to a row here. Use wording that many tools share.
+ * 3. Run those tests, and `make quality QUALITY=digest DATA=DIR` if you have the public logs.
+ *
+ * Weights belong to signs, so a new pattern needs none. A new sign needs a row in weights.h, and
+ * `make digest-weights DATA=DIR`, which needs numpy and scipy, then fits them all again.
  *
  * Each row has a sign, the patterns that may stand anywhere in a line, and those that must start
  * it, with | between them. A small letter matches either case, and a capital only itself. Lines

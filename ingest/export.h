@@ -1,4 +1,24 @@
-/* Export: a project as JSON Lines. docs/import.md specifies the format; import/export.h reads it.
+/*
+ * Export: a project as JSON Lines, which import/export.h reads. This is version 1 of the format,
+ * and a reader refuses a later one. Each line is an object in valid UTF-8, with a `type`:
+ *
+ *	context-mode-export  the first line: version, and project, the repository's path
+ *	record               time, host, session, worktree, and an event, an item, both, or a usage
+ *	part                 item (a ref) and text: the next MiB of a long item, before its record
+ *	captured             host, session: hooks saw this session
+ *	tombstone            kind (session, source, ref, expired), key, time: a purge, as a hash
+ *	end                  lines, their number with this one. Without it an export is incomplete.
+ *
+ * store/record.h explains the members of a record's objects, and store/gauge.h the gauge:
+ *
+ *	event  ref, kind, flags, exit_code, tool, subject, detail, output, error_key, offered,
+ *	       sent, said, loaded
+ *	item   ref, kind (output, file, page, note), source, path, version, text (what follows its
+ *	       parts), parts (their number), cut
+ *	usage  ref, what, sent, read_back, gauge
+ *
+ * An empty text is left out, and one that is not valid UTF-8 is {"hex": "…"}. Times are ISO 8601,
+ * and hashes are hexadecimal.
  */
 #pragma once
 

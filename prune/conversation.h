@@ -1,4 +1,24 @@
-/* A host's conversation, as far as pruning needs it: the results of its tool calls, oldest first.
+/*
+ * A host's conversation, as far as pruning needs it: the results of its tool calls, oldest first.
+ *
+ * A host's plugin gives it to `ctx-prune HOST` as one JSON object on standard input:
+ *
+ *	{"session_id": "…", "cwd": "…", "at": "prompt", "request": 58, "context_tokens": 131000,
+ *	 "idle_seconds": 12, "calls": [{"id": "toolu_01", "request": 17, "tool": "Read",
+ *	 "input": {"file_path": "…"}, "output": "…", "failed": false}]}
+ *
+ *	at              "prompt" between turns, or "limit" when the host is about to compact
+ *	request         the number of the next model request. A call has that of the request
+ *	                that made it. Only differences count.
+ *	context_tokens  the size of the context, as the host reports it; 0 if it does not
+ *	idle_seconds    since the last request
+ *	cache_seconds   how long the provider keeps its cache, if the plugin knows
+ *	calls           as the model has them now, stubs included. `tool` and `input` are the
+ *	                host's own. One with "keep": true stays.
+ *
+ * The reply is {"calls": [{"id": "toolu_01", "output": "the stub"}], "note": "for the user"}. By
+ * then each text is stored, and the pruning is in the log. No reply means no change, and at the
+ * limit that the host should summarise. Like every hook, it exits 0 whatever happens.
  */
 #pragma once
 
@@ -44,6 +64,6 @@ struct conversation {
 	LIST(struct result) results;
 };
 
-/* Reads what docs/pruning.md specifies. The conversation borrows from the payload. */
+/* Reads a plugin's object. The conversation borrows from the payload. */
 bool conversation_read(struct arena *arena, const struct host *host, const cJSON *payload,
                        struct conversation *conversation, struct error *err);

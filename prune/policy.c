@@ -16,7 +16,7 @@
 /* What a host sends before any message. */
 #define SYSTEM_TOKENS 15000
 
-/* docs/pruning.md says how the rest were chosen. */
+/* The rest are tuned on the sessions of bench/replay.py. The saving depends little on them. */
 #define SMALL_CONTEXT 30000
 /* The requests still to come: the longer a session has gone on, the longer it will. */
 #define HORIZON_LEAST 50

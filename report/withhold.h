@@ -1,6 +1,10 @@
 /*
  * Withholding: what a `Read` deny rule covers does not reach a model, whenever it was stored.
- * See docs/withholding.md.
+ * See docs/permissions.md.
+ *
+ * A file in another worktree is also judged as if it were in the caller's. A relative path is tried
+ * from the worktree's top, from the caller's folder, and from where a `cd` in that command or the
+ * 24 before it led.
  *
  * A gate holds the rules as they are now, and lasts for one call. A NULL gate lets all pass.
  * Errors stick in the store's database handle.

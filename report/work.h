@@ -1,6 +1,20 @@
 /*
  * A session's work: its commands and edits, what they changed, and which failures were fixed.
  *
+ * After a check has failed, what follows decides whether that failure is open:
+ *
+ *	a run as wide (shell/width.h) passes      fixed
+ *	a run as wide fails                       replaced by the newer failure
+ *	a narrower run passes; files are edited   open, and marked so
+ *	it runs with its exit status hidden       fixed if the output ends in a clean summary, and
+ *	                                          otherwise open, and marked as run again
+ *	its script is removed                     dropped
+ *	another check runs                        dropped if it was inline code, a missing program
+ *	                                          or a mistyped target
+ *
+ * A command is taken to start at the top of the worktree, and a `cd` counts only within its own
+ * command. A file leaves the list of edited ones with `rm`, `git checkout` or `git restore`.
+ *
  * Only a bounded stretch of the log is read, so the time does not grow with the session. Errors
  * stick in the database handle.
  */

@@ -1,6 +1,13 @@
 /*
  * How much a run of a program checks. One run is as wide as another only if that is known: any
- * operand, option, variable or folder in which they differ may narrow it.
+ * operand, option, variable or folder in which they differ may narrow it. These do not:
+ *
+ *	verbosity, colour, jobs, redirections, stopping early   -v, NO_COLOR=1, -j8, pytest -x
+ *	what starts the program                                 npx, uv run, python -m, timeout 60
+ *	dropping a known filter                                 -k name, -run Name, --lib
+ *	adding an option that is known to widen                 --workspace, go test -race
+ *	paths that hold the other run's                         tests after tests/a.py::b
+ *	a folder above                                          npm test after cd web && npm test
  */
 #pragma once
 

@@ -1,7 +1,12 @@
 /*
  * Codex's transcripts, which it calls rollouts. Recent versions record each finished step as an
  * item. Older ones have the model's view of it: see calls.h. The oldest have only that, with no
- * envelope around a line and no time in it.
+ * envelope around a line and no time in it, so their events have the time at which the session
+ * began.
+ *
+ * A patch that went through the shell tool becomes an edit for each file. A command that outlived
+ * its call becomes one command, with what later polls printed. A subagent's own file gives its tool
+ * calls to the session that it worked for.
  */
 #include "hosts/transcript.h"
 
