@@ -23,9 +23,9 @@ GENERATED := $(EMBEDDED:%=$(BUILD)/gen/%.h) $(BUILD)/gen/build.h $(BUILD)/gen/cl
 ARCHIVE := $(BUILD)/libcontext-mode.a
 BINARIES := $(PROGRAMS:%=$(BUILD)/bin/%)
 
-PACKAGES := libcjson libzstd libxxhash sqlite3 libutf8proc libgit2 libcurl gumbo libmicrohttpd
+PACKAGES := libcjson libzstd libxxhash sqlite3 libutf8proc libcurl gumbo libmicrohttpd
 # Loaded on first use, as PACKAGE:LIBRARY. Each gets a LIBRARY_SONAME in build.h.
-LAZY := libgit2:git2 libcurl:curl gumbo:gumbo libmicrohttpd:microhttpd
+LAZY := libcurl:curl gumbo:gumbo libmicrohttpd:microhttpd
 PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
 OUR_CFLAGS = -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -I. -I$(BUILD)/gen $(PACKAGE_CFLAGS) \

@@ -1,44 +1,38 @@
 #include "base/library.h"
 
-#include "base/arena.h"
-
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <string.h>
 
-/* Far beyond the present ones. A name that is not there costs a few system calls. */
-#define MINOR_MAX 63
-
-/* The newest whose name differs in its last number alone: "libx.so.1.5" or "libx.1.5.dylib". */
-static void *open_other_minor(const char *soname)
+/* Debian names the package of libx.so.1 libx1, and a package that replaces it takes that name. */
+static void *open_library(const char *soname, struct error *err)
 {
-	struct arena arena = {0};
-	void *handle = NULL;
-	int end = (int)strlen(soname);
-	while (end && !ascii_is_digit(soname[end - 1]))
-		end--;
-	int start = end;
-	while (start && ascii_is_digit(soname[start - 1]))
-		start--;
-	for (int minor = MINOR_MAX; !handle && minor >= 0; minor--)
-		handle =
-			dlopen(arena_printf(&arena, "%.*s%d%s", start, soname, minor, soname + end),
-		               RTLD_LAZY | RTLD_LOCAL);
-	arena_free(&arena);
-	return handle;
+	errno = 0;
+	void *handle = dlopen(soname, RTLD_LAZY | RTLD_LOCAL);
+	if (handle)
+		return handle;
+	const char *dot = strstr(soname, ".so.");
+	if (errno == ENOMEM)
+		error_fill_errno(err, "cannot load %s", soname);
+	else if (dot)
+		error_fill(
+			err, ERROR_FAILED,
+			"cannot load %s. Install its package; on Debian and Ubuntu: apt install %.*s%s",
+			dlerror(), (int)(dot - soname), soname, dot + strlen(".so."));
+	else
+		error_fill(err, ERROR_FAILED, "cannot load %s. Install its package", dlerror());
+	return NULL;
+}
+
+bool library_is_installed(const char *soname, struct error *err)
+{
+	return open_library(soname, err) != NULL;
 }
 
 static bool resolve(struct library *library, struct error *err)
 {
-	errno = 0;
-	void *handle = dlopen(library->soname, RTLD_LAZY | RTLD_LOCAL);
-	if (!handle && errno == ENOMEM)
-		return error_errno(err, "cannot load %s", library->soname);
-	if (!handle) {
-		error_fill(err, ERROR_FAILED, "cannot load %s; install it again", dlerror());
-		handle = library->any_minor ? open_other_minor(library->soname) : NULL;
-	}
+	void *handle = open_library(library->soname, err);
 	if (!handle)
 		return false;
 	for (size_t i = 0; library->names[i]; i++) {

@@ -2,13 +2,14 @@
  * Shared libraries that are loaded on first use, because loading them costs more
  * than most of our work. A module lists the functions that it calls:
  *
- *	#define GIT_FUNCTIONS(F) F(git_libgit2_init) F(git_config_open_default)
- *	LIBRARY(git, GIT2_SONAME, GIT_FUNCTIONS);
+ *	#define CURL_FUNCTIONS(F) F(curl_easy_init) F(curl_easy_cleanup)
+ *	LIBRARY(curl, CURL_SONAME, CURL_FUNCTIONS);
  *
- *	if (library_load(&git_library, err))
- *		git.git_libgit2_init();
+ *	if (library_load(&curl_library, err))
+ *		curl.curl_easy_cleanup(curl.curl_easy_init());
  *
- * The build defines each NAME_SONAME for the version whose headers it used.
+ * The build defines each NAME_SONAME for the version whose headers it used, and no other is
+ * loaded. A machine may lack the library: the error then names the package to install.
  */
 #pragma once
 
@@ -19,20 +20,17 @@ struct library {
 	const char *const *names;
 	void *functions;
 	bool loaded;
-	bool any_minor;
 };
 
 #define LIBRARY_POINTER(function) __typeof__(function) *(function);
 #define LIBRARY_NAME(function) #function,
-#define LIBRARY(name, soname, functions) LIBRARY_OF(name, soname, functions, false)
-/* For one whose name changes with each minor version, while the calls that we make do not. */
-#define LIBRARY_OF_ANY_MINOR(name, soname, functions) LIBRARY_OF(name, soname, functions, true)
-#define LIBRARY_OF(name, soname, functions, any_minor)                                             \
+#define LIBRARY(name, soname, functions)                                                           \
 	static struct {                                                                            \
 		functions(LIBRARY_POINTER)                                                         \
 	}(name);                                                                                   \
 	static const char *const name##_names[] = {functions(LIBRARY_NAME) NULL};                  \
-	static struct library name##_library = {(soname), name##_names, &(name), false, (any_minor)}
+	static struct library name##_library = {(soname), name##_names, &(name), false}
 
-/* May be called again, and from any thread. */
+/* Both may be called again, and from any thread. */
 bool library_load(struct library *library, struct error *err);
+bool library_is_installed(const char *soname, struct error *err);

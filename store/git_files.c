@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "store/git_config.h"
 
 #include <string.h>
 
@@ -11,7 +12,6 @@
 #define IDS_PER_FILE 4
 #define REFS_PER_FOLDER 4
 #define START_MAX ((size_t)4096)
-#define CONFIG_MAX ((size_t)1 << 20)
 
 /* A pack's index: a header, how many ids start with each byte or a lower one, and the sorted ids.
  */
@@ -160,20 +160,14 @@ static const char *plain_address(struct arena *arena, struct text url)
 string_list git_files_remotes(struct arena *arena, const char *git_dir)
 {
 	struct error ignored;
-	struct text config, section = {0};
+	git_settings settings = {0};
 	string_list origin = {0}, others = {0};
-	if (!file_read(arena, path_join(arena, git_dir, "config"), CONFIG_MAX, &config, &ignored))
-		return origin;
-	for (struct text line, key; text_split(&config, '\n', &line);) {
-		line = text_trim(line);
-		if (text_starts_with(line, "["))
-			section = line;
-		else if (text_starts_with(section, "[remote ") && text_split(&line, '=', &key) &&
-		         text_is(text_trim(key), "url") && text_trim(line).len) {
-			string_list *list =
-				text_contains(section, "\"origin\"") ? &origin : &others;
-			list_push(arena, list, plain_address(arena, text_trim(line)));
-		}
+	git_config_parse(arena, path_join(arena, git_dir, "config"), &settings, &ignored);
+	list_each (setting, &settings) {
+		string_list *list =
+			strcmp(setting->key, "remote.origin.url") == 0 ? &origin : &others;
+		if (git_config_is_remote_url(setting))
+			list_push(arena, list, plain_address(arena, text_of(setting->value)));
 	}
 	return origin.len ? origin : others;
 }

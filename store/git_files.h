@@ -1,7 +1,7 @@
 /*
- * What a git directory's plain files tell of its history. They are read directly, since libgit2
- * opens no SHA-256 repository and a walk to the root commit takes seconds in a large one. The work
- * is bounded, and what cannot be read is left out.
+ * What a git directory's plain files tell of its history. They are read directly, since a walk to
+ * the root commit takes seconds in a large repository. The work is bounded, and what cannot be read
+ * is left out.
  */
 #pragma once
 

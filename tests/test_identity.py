@@ -1,12 +1,10 @@
 """Which project an event belongs to."""
 import json
 import os
-import re
 import shutil
 import stat
 
 import pytest
-from harness import BIN
 
 
 def projects(world):
@@ -50,7 +48,7 @@ def test_a_session_stays_with_the_project_it_started_in(world):
 
 
 @pytest.mark.parametrize("kind", ["sha256", "worktreeConfig"])
-def test_repositories_that_libgit2_cannot_open_are_found(world, kind):
+def test_unusual_repositories_are_found(world, kind):
     repository = world.repository("new", *(["--object-format=sha256"] if kind == "sha256" else []))
     world.git("config", "core.repositoryformatversion", "1", cwd=repository)
     if kind == "worktreeConfig":
@@ -160,29 +158,3 @@ def test_a_session_id_cannot_name_a_file_elsewhere(world):
     world.prompt("hello", session="../../../escaped")
     assert not list(world.folder.rglob("*escaped*"))
     assert world.log()[0]["session"] == "../../../escaped"
-
-
-def built_for_libgit2(world, version):
-    """Our programs, as if they had been built against a version that is not here."""
-    world.bin = shutil.copytree(BIN, world.folder / "bin")
-    for program in world.bin.iterdir():
-        data = program.read_bytes()
-        program.write_bytes(re.sub(rb"(libgit2\.(?:so\.)?)1\.\d", rb"\g<1>" + version, data))
-
-
-def test_capture_needs_no_libgit2(world):
-    built_for_libgit2(world, b"9.0")
-    (world.project / "sub").mkdir()
-    world.prompt("hello", cwd=world.project / "sub")
-    assert [event["text"] for event in world.log()] == ["hello"] and not world.errors()
-    assert "cannot load" in world.cli("index", ".", status=1).err
-
-
-def test_another_minor_version_of_libgit2_reads_the_ignore_rules(world):
-    built_for_libgit2(world, b"1.0")
-    (world.home / "mine").write_text("b.md\n")
-    world.git("config", "core.excludesFile", "~/mine")
-    (world.project / "a.md").write_text("walrus")
-    (world.project / "b.md").write_text("penguin")
-    world.cli("index", ".")
-    assert world.search("walrus") and not world.search("penguin")

@@ -2,27 +2,11 @@
 
 #include "base/file.h"
 #include "base/glob.h"
-#include "base/library.h"
 #include "base/path.h"
-#include "base/process.h"
-#include "build.h"
-
-#include <git2.h>
+#include "store/git_config.h"
 
 /* The longest lists in use have some 100 KB. */
 #define RULES_MAX ((size_t)1 << 20)
-
-/* These calls, and the structs and constants that go with them, are the same in all of 1.x. */
-#define GIT_FUNCTIONS(F)                                                                           \
-	F(git_libgit2_init)                                                                        \
-	F(git_config_open_default)                                                                 \
-	F(git_config_add_file_ondisk)                                                              \
-	F(git_config_get_bool)                                                                     \
-	F(git_config_get_path)                                                                     \
-	F(git_config_free)                                                                         \
-	F(git_buf_dispose)                                                                         \
-	F(git_error_last)
-LIBRARY_OF_ANY_MINOR(git, GIT2_SONAME, GIT_FUNCTIONS);
 
 struct ignore_rule {
 	string_list parts;
@@ -85,49 +69,24 @@ static bool read_rules(struct arena *arena, struct ignore *ignore, const char *p
 	return true;
 }
 
-/* Sets `any_case` by core.ignoreCase, and gives the path of the user's own list, or NULL. */
-static const char *read_config(struct arena *arena, struct ignore *ignore, const char *git_dir,
-                               struct error *err)
-{
-	if (!library_load(&git_library, err))
-		return NULL;
-	git.git_libgit2_init();
-	git_config *config = NULL;
-	if (git.git_config_open_default(&config) != 0 ||
-	    (git_dir && git.git_config_add_file_ondisk(config, path_join(arena, git_dir, "config"),
-	                                               GIT_CONFIG_LEVEL_LOCAL, NULL, false) != 0)) {
-		const git_error *cause = git.git_error_last();
-		error_fill(err, ERROR_FAILED, "cannot read the ignore rules of %s: %s",
-		           ignore->folder, cause ? cause->message : "libgit2 failed");
-		git.git_config_free(config);
-		return NULL;
-	}
-	int any_case = false;
-	git.git_config_get_bool(&any_case, config, "core.ignoreCase");
-	ignore->any_case = any_case;
-
-	git_buf named = {0};
-	const char *usual = process_variable(arena, "XDG_CONFIG_HOME");
-	const char *list =
-		git.git_config_get_path(&named, config, "core.excludesFile") == 0
-			? named.ptr
-			: path_join(arena, usual ? usual : path_expand(arena, "~/.config"),
-	                            "git/ignore");
-	list = path_absolute(arena, ignore->folder, list);
-	git.git_buf_dispose(&named);
-	git.git_config_free(config);
-	return list;
-}
-
-const struct ignore *ignore_open(struct arena *arena, const char *top, const char *git_dir,
+const struct ignore *ignore_open(struct arena *arena, const struct repository *repository,
                                  struct error *err)
 {
+	const char *top = repository->worktree;
+	git_settings settings;
+	if (!git_config_read(arena, repository, &settings, err)) {
+		error_prepend(err, "cannot read the ignore rules of %s", top);
+		return NULL;
+	}
 	struct ignore *ignore = arena_alloc(arena, sizeof(*ignore));
 	ignore->folder = top;
-	const char *list = read_config(arena, ignore, git_dir, err);
-	bool ok = list && read_rules(arena, ignore, list, err) &&
-	          (!git_dir ||
-	           read_rules(arena, ignore, path_join(arena, git_dir, "info/exclude"), err));
+	ignore->any_case = git_config_is_true(&settings, "core.ignorecase");
+	const char *named = git_config_path(arena, &settings, "core.excludesfile");
+	const char *list = named ? named : git_config_user_file(arena, "ignore");
+	bool ok = read_rules(arena, ignore, path_real(arena, top, list), err) &&
+	          (!repository->git_dir ||
+	           read_rules(arena, ignore, path_join(arena, repository->identity, "info/exclude"),
+	                      err));
 	return ok ? ignore : NULL;
 }
 

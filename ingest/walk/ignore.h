@@ -1,21 +1,13 @@
-/*
- * What git would ignore: see gitignore(5).
- *
- * libgit2 only reads the configuration. Its own matcher drops a "!name" that undoes a rule of
- * another file.
- */
+/* What git would ignore: see gitignore(5). */
 #pragma once
 
-#include "base/arena.h"
+#include "store/repository.h"
 
 /* The rules that hold in one folder. They last as long as the arena. */
 struct ignore;
 
-/*
- * The rules from outside the tree under `top`, a real path, which need not be a repository.
- * `git_dir` is the common git directory if it is one, or NULL.
- */
-const struct ignore *ignore_open(struct arena *arena, const char *top, const char *git_dir,
+/* The rules from outside the working tree of a repository, or outside a plain folder. */
+const struct ignore *ignore_open(struct arena *arena, const struct repository *repository,
                                  struct error *err);
 /* The rules of the folder above, or for the top those of ignore_open(), with this one's added. */
 const struct ignore *ignore_enter(struct arena *arena, const struct ignore *outer,

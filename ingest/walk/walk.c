@@ -113,7 +113,7 @@ static bool inherit_ignore(struct arena *arena, const struct repository *reposit
                            const char *folder, const struct ignore **ignore, struct error *err)
 {
 	const char *path = repository->worktree;
-	*ignore = ignore_open(arena, path, repository->identity, err);
+	*ignore = ignore_open(arena, repository, err);
 	struct text rest = text_of(path_below(path, folder));
 	for (struct text name; *ignore && rest.len && text_split(&rest, '/', &name);) {
 		*ignore = ignore_enter(arena, *ignore, path, err);
@@ -141,7 +141,8 @@ static bool choose_ignore(struct walker *walker, struct arena *arena, const char
 		return false;
 	if (!has_name(names, ".gitignore"))
 		return true;
-	const struct ignore *outer = *ignore ? *ignore : ignore_open(arena, folder, NULL, err);
+	const struct repository plain = {.identity = folder, .worktree = folder};
+	const struct ignore *outer = *ignore ? *ignore : ignore_open(arena, &plain, err);
 	*ignore = outer ? ignore_enter(arena, outer, folder, err) : NULL;
 	return *ignore != NULL;
 }

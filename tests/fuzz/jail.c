@@ -69,7 +69,7 @@ CONFINE(int, utimensat, (int at, const char *path, const struct timespec times[2
 /* A pattern can spell ".." in many ways. */
 CONFINE(int, glob, (const char *pattern, int flags, int (*on)(const char *, int), glob_t *out),
         (pattern, flags, on, out), !jail, (*out = (glob_t){0}, GLOB_NOMATCH))
-/* libgit2 and libcurl would make calls of their own. */
+/* libcurl would make calls of its own. */
 CONFINE(void *, dlopen, (const char *name, int flags), (name, flags),
         !jail || strstr(name, "gumbo"), NULL)
 CONFINE(pid_t, fork, (void), (), !jail, (errno = EPERM, -1))
