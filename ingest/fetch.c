@@ -207,6 +207,10 @@ static bool request(struct hop *hop, const char *url, int64_t deadline, struct e
 		return error_set(err, "it took longer than the limit of %d s", FETCH_SECONDS);
 	if (result == CURLE_ABORTED_BY_CALLBACK)
 		return error_set(err, "cancelled");
+	if (result == CURLE_SSL_CACERT_BADFILE && !process_variable(hop->arena, "SSL_CERT_FILE"))
+		return error_set(err,
+		                 "this machine has no list of certificate authorities. Install "
+		                 "the package ca-certificates");
 	if (result != CURLE_OK && hop->refusal)
 		return error_set(err, "%s", hop->refusal);
 	/* Of a proxy that it cannot use, libcurl quotes the whole URL. */

@@ -52,6 +52,7 @@ void doctor_run(struct doctor *doctor)
 	doctor_check_root(doctor);
 	doctor_check_project(doctor);
 	doctor_check_hosts(doctor);
+	doctor_check_libraries(doctor);
 
 	if (apart)
 		pthread_join(thread, NULL);

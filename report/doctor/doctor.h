@@ -41,4 +41,5 @@ void doctor_check_version(struct doctor *doctor);
 void doctor_check_root(struct doctor *doctor);
 void doctor_check_project(struct doctor *doctor);
 void doctor_check_hosts(struct doctor *doctor);
+void doctor_check_libraries(struct doctor *doctor);
 void doctor_check_round_trip(struct doctor *doctor, const char *hook);
