@@ -47,7 +47,11 @@ const char *upgrade_steps(struct arena *arena, const struct host *host, cJSON *s
 	const char *folder = path_parent(arena, program);
 	const char *first = NULL;
 	const char *source;
-	if (strcmp(folder, "/usr/bin") == 0)
+	if (BUILD_IS_BUNDLE)
+		first = arena_printf(
+			arena, "Unpack the newer bundle, and put its folder in the place of %s.",
+			path_parent(arena, folder));
+	else if (strcmp(folder, "/usr/bin") == 0)
 		first = "Install the newer package with your package manager.";
 	else if (!(source = fetch_source(arena, steps)))
 		first = arena_printf(

@@ -1,7 +1,7 @@
 # Layout, linters and type checks, for all code and tests.
 
 C_FILES := $(SOURCES) $(wildcard tests/*.c tests/*/*.c bench/*.c)
-SHELL_FILES = $(shell grep -l '^\#!/.*sh$$' .ci/* demo/* scripts/*)
+SHELL_FILES = $(shell grep -l '^\#!/.*sh$$' .ci/* demo/* scripts/* tests/bundle/*)
 TIDY_STAMPS := $(C_FILES:%.c=$(BUILD)/tidy/%.ok)
 
 .PHONY: format lint lint-c lint-scripts

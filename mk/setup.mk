@@ -43,6 +43,6 @@ setup: ## build, install under ~/.local and activate the hosts that are found
 	@case ":$$PATH:" in *":$(BINDIR):"*) ;; *) echo "Add $(BINDIR) to PATH to use the command." ;; esac
 
 demo: ## play a short session through the hooks in a scratch folder, then search it
-	@scripts/need build demo
+	@scripts/need build
 	@+$(AFRESH) -s all
 	@demo/run "$(abspath $(BUILD))/bin"
