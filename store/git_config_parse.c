@@ -11,7 +11,9 @@
 static char take(struct text *rest)
 {
 	*rest = text_from(*rest, text_starts_with(*rest, "\r\n"));
-	char c = rest->len ? rest->data[0] : '\n';
+	if (!rest->len)
+		return '\n';
+	char c = rest->data[0];
 	*rest = text_from(*rest, 1);
 	return c;
 }
