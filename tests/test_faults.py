@@ -40,7 +40,9 @@ def test_a_failed_call_is_reported_and_loses_nothing(world, kind, fault):
 def small_disk(world):
     """Puts the root on a file system of 2 MB, in a private mount namespace. Gives `mount`."""
     with mounted(world, "size=2m") as mount_point:
-        yield lambda options: world.run(shutil.which("mount"), "-o", options, mount_point)
+        # The options that it has now name an owner whom the namespace does not know.
+        yield lambda options: world.run(shutil.which("mount"), "--options-mode", "ignore",
+                                        "-o", options, mount_point)
 
 
 def fill(world):
