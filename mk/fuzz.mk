@@ -56,6 +56,7 @@ $(FUZZERS:=.seeds): $(FUZZER).seeds: tests/fuzz/seeds/%.txt
 
 # A harness's dictionary is the short strings in the code that it tests.
 WORDS_digest := digest/*.c ingest/error_key.c
+WORDS_git_config := store/git_config*.c
 WORDS_html := ingest/document/*.c
 WORDS_import := ingest/export.c ingest/import/export.c store/record.c report/work*.c
 WORDS_journal := store/journal.c
