@@ -1,7 +1,9 @@
 """One project, as it grows from 5 MB of stored text to the default limit of 500 MB."""
 import json
 from contextlib import closing
-from typing import Iterator
+from datetime import date, timedelta
+from pathlib import Path
+from typing import Callable, Iterator
 
 import corpus
 import hooks
@@ -82,6 +84,37 @@ def time_sweep(bench: Workbench, limit: int) -> Figure:
     return figure
 
 
+def bytes_written() -> int:
+    """By this process and the children that it has waited for, to files of any kind."""
+    return int(Path("/proc/self/io").read_text().split("wchar:")[1].split()[0])
+
+
+def share_written(bench: Workbench, work: Callable[[], object]) -> Figure:
+    size, before = bench.disk(), bytes_written()
+    work()
+    return Figure([100 * (bytes_written() - before) / size], "% of the store")
+
+
+def age_one_item(bench: Workbench, name: str) -> None:
+    bench.send(command(name, f"the output of {name}\n" * 30, tool_use_id=name))
+    bench.send(event("SessionEnd", reason="other"))
+    bench.settle()
+    with closing(bench.database()) as database, database:
+        assert database.execute("UPDATE items SET used = 1 WHERE source = ?", [name]).rowcount == 1
+
+
+def count_writes(section: Section, bench: Workbench) -> None:
+    """Expiry has had its rewrite of the day, so one more item waits for the next day's."""
+    later = str(date.today() + timedelta(days=2))
+    age_one_item(bench, "make aged")
+    section.add("Written when one more item expires that day",
+                share_written(bench, lambda: bench.run("ctx-sweep")), under(10))
+    section.add("Written by the next day's rewrite, which erases it",
+                share_written(bench, lambda: bench.run("ctx-sweep", "--as-of", later)), under(250))
+    section.add("Written by a purge", share_written(bench, lambda: bench.run(
+        "context-mode", "purge", "--session", "bench", "--yes")), under(250))
+
+
 def measure(plan: Plan) -> Section:
     full = plan.scaled(STEPS[-1][0])
     section = Section(f"A project with {full} MB stored", axis="MB stored")
@@ -112,4 +145,5 @@ def measure(plan: Plan) -> Section:
     section.add(f"`context-mode purge`, a session with {added} MB more", time_purge(bench),
                 under(5000))
     section.add("`ctx-sweep`, removing a tenth", time_sweep(bench, full * 9 // 10), under(5000))
+    count_writes(section, bench)
     return section

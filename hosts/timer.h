@@ -1,4 +1,4 @@
-/* The daily run of ctx-sweep, through a systemd user timer or launchd. */
+/* The hourly run of ctx-sweep, through a systemd user timer or launchd. */
 #pragma once
 
 #include "hosts/activation.h"

@@ -63,6 +63,8 @@ static void describe_action(struct arena *arena, cJSON *record, const void *data
 	json_add_string(record, "reason", reason_of(arena, action));
 	json_add_int(record, "items", action->items);
 	json_add_int(record, "bytes", action->bytes);
+	json_add_string(record, "erase_at",
+	                action->erase_at ? clock_iso(arena, action->erase_at) : NULL);
 	json_add_bool(record, "dry_run", shown->dry_run);
 }
 
@@ -81,17 +83,22 @@ static void print_action(struct printer *printer, const void *data)
 		                             : "the project",
 		               units_size(arena, action->bytes), reason);
 	}
+	if (action->erase_at)
+		printer_printf(printer, COLOUR_NONE,
+		               "  unreadable now, and erased by the first sweep after %s\n",
+		               clock_local(arena, action->erase_at));
 }
 
 static const struct printer_form action_form = {print_action, describe_action};
 
-static bool catch_up(const struct sweep *sweep, struct error *err)
+static bool catch_up(const struct sweep *sweep, bool only_drain, struct error *err)
 {
 	struct project project;
 	if (!sweep->only)
 		return error_usage(err, "--drain needs --project");
+	/* A sweep that follows erases once, for what it takes too. */
 	return project_by_key(sweep->arena, sweep->root, sweep->only, &project, err) &&
-	       sweep_catch_up(&project, err);
+	       sweep_catch_up(&project, only_drain && !sweep->dry_run, err);
 }
 
 static bool sweep_and_report(struct sweep *sweep, struct printer *printer, struct error *err)
@@ -114,7 +121,7 @@ static void sweep_in_background(struct sweep *sweep, bool only_drain, struct pri
 	struct error err;
 	setpriority(PRIO_PROCESS, 0, BACKGROUND_NICENESS);
 	/* Catching up first spares the project's next search from doing so. */
-	bool ok = !sweep->only || catch_up(sweep, &err) || err.kind == ERROR_DAMAGED;
+	bool ok = !sweep->only || catch_up(sweep, only_drain, &err) || err.kind == ERROR_DAMAGED;
 	ok = ok && (only_drain || sweep_and_report(sweep, printer, &err));
 	if (!ok && err.kind != ERROR_BUSY && err.kind != ERROR_MISSING &&
 	    file_is_folder(path_join(sweep->arena, sweep->root, "projects")))
@@ -151,7 +158,7 @@ static bool run(struct arena *arena, const cJSON *options, struct printer *print
 	    !read_as_of(arena, json_text(options, "as-of"), &sweep.now))
 		return error_usage(err, "--as-of takes a date such as 2030-01-31");
 	if (!json_is_true(options, "background"))
-		return json_is_true(options, "drain") ? catch_up(&sweep, err)
+		return json_is_true(options, "drain") ? catch_up(&sweep, true, err)
 		                                      : sweep_and_report(&sweep, printer, err);
 
 	sweep_in_background(&sweep, json_is_true(options, "drain"), printer);

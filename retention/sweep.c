@@ -1,19 +1,20 @@
 /*
  * For each project, the idle ones first: see that it is closed, take its turn and its lock, and
- * then remove it whole (idle.h) or expire its items.
+ * then remove it whole (idle.h) or expire its items. In a project that is in use, only erase what
+ * has expired earlier.
  */
 #include "retention/sweep.h"
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "ingest/written.h"
+#include "retention/findings.h"
 #include "retention/idle.h"
 #include "retention/schedule.h"
 #include "store/bills.h"
 #include "store/drain.h"
 #include "store/erase.h"
 #include "store/expire.h"
-#include "store/format.h"
 #include "store/index/index.h"
 #include "store/joined.h"
 #include "store/room.h"
@@ -28,11 +29,6 @@
 #include <string.h>
 #include <sys/file.h>
 
-/*
- * What the last sweep found, so that the next need not open the database: its format, the state of
- * its files, and the earliest use and the bytes of text of the items that are not spared.
- */
-#define FINDINGS "swept"
 #define TURN "sweep-lock"
 /* A command has the project for a moment. A server keeps it. */
 #define LOCK_PATIENCE 50
@@ -74,44 +70,16 @@ static void note(struct sweep *sweep, const struct project *project, struct swee
 	list_push(sweep->arena, &sweep->actions, action);
 }
 
-/* Changes with every write to the database. */
-static int64_t files_state(struct arena *arena, const struct project *project)
-{
-	struct stat status;
-	if (file_exists(project_file(arena, project, DATABASE "-wal")) ||
-	    lstat(project_file(arena, project, DATABASE), &status) != 0)
-		return 0;
-	return clock_modified(&status) + status.st_size;
-}
-
-static bool has_nothing_due(struct sweep *sweep, const struct project *project,
-                            const struct settings *settings)
-{
-	struct error ignored;
-	const cJSON *found = json_read_settings(
-		sweep->arena, project_file(sweep->arena, project, FINDINGS), &ignored);
-	int64_t state = files_state(sweep->arena, project);
-	string_list orphans;
-	return state && state == json_int(found, "files", 0) &&
-	       json_int(found, "format", 0) == DATABASE_FORMAT &&
-	       json_is_true(found, "spared") == settings->keep &&
-	       json_int(found, "earliest", 0) > sweep->now - settings->item_days * DAY_MS &&
-	       json_int(found, "bytes", INT64_MAX) <= settings->project_mb * MEGABYTE &&
-	       journal_backlog(project, JOURNAL_EVENTS) == 0 &&
-	       journal_backlog(project, JOURNAL_USAGE) == 0 &&
-	       journal_idle_attachments(sweep->arena, project, &orphans, &ignored) &&
-	       orphans.len == 0;
-}
-
 static void note_expired(struct sweep *sweep, const struct project *project, enum sweep_rule rule,
-                         int64_t limit, struct holdings_total total)
+                         int64_t limit, struct holdings_total total, int64_t deadline)
 {
 	if (total.items)
 		note(sweep, project,
 		     (struct sweep_action){.rule = rule,
 		                           .limit = limit,
 		                           .items = total.items,
-		                           .bytes = total.bytes});
+		                           .bytes = total.bytes,
+		                           .erase_at = deadline});
 }
 
 static bool expire_items(struct sweep *sweep, struct store *store, const struct settings *settings,
@@ -130,36 +98,34 @@ static bool expire_items(struct sweep *sweep, struct store *store, const struct 
 		return false;
 	if (scrubs)
 		bills_settle(store);
-	note_expired(sweep, &store->project, SWEEP_ITEM_DAYS, settings->item_days, expiry.unused);
-	note_expired(sweep, &store->project, SWEEP_PROJECT_MB, settings->project_mb, expiry.excess);
-	return sweep->dry_run || erase_if_due(store, err);
+	bool ok = sweep->dry_run || erase_if_ripe(store, sweep->now, err);
+	int64_t deadline = ok && !sweep->dry_run ? erase_deadline(&store->db) : 0;
+	note_expired(sweep, &store->project, SWEEP_ITEM_DAYS, settings->item_days, expiry.unused,
+	             deadline);
+	note_expired(sweep, &store->project, SWEEP_PROJECT_MB, settings->project_mb, expiry.excess,
+	             deadline);
+	/* The space need not wait for the rewrite. */
+	return ok && (!deadline || !(expiry.unused.items || expiry.excess.items) ||
+	              room_release(store, err));
 }
 
 static bool sweep_items(struct sweep *sweep, const struct project *project,
                         const struct settings *settings, struct error *err)
 {
 	struct store *store = store_open(project, STORE_HELD, err);
+	/* If we get no further than the delete, the next sweep looks, though the project be in use.
+	 */
+	if (store && !sweep->dry_run && !room_is_short(project))
+		findings_note_deadline(sweep->arena, project, sweep->now);
 	bool ok = store && (expire_items(sweep, store, settings, err) ||
 	                    (err->kind == ERROR_DAMAGED && store_repair(store, err) &&
 	                     expire_items(sweep, store, settings, err)));
-	if (!ok || sweep->dry_run || scrub_is_due(&store->db) || room_is_short(project)) {
-		store_close(store);
-		return ok;
-	}
-	cJSON *found = json_new_object(sweep->arena);
-	int64_t earliest, bytes;
-	json_add_bool(found, "spared", settings->keep);
-	if (expire_foresee(&store->db, settings->keep, &earliest, &bytes)) {
-		json_add_int(found, "earliest", earliest ? earliest : INT64_MAX / 2);
-		json_add_int(found, "bytes", bytes);
-	}
+	if (ok && !sweep->dry_run && !scrub_is_due(&store->db) && !room_is_short(project))
+		return findings_save(sweep->arena, store, settings, err);
+	if (ok && !sweep->dry_run && erase_deadline(&store->db))
+		findings_note_deadline(sweep->arena, project, erase_deadline(&store->db));
 	store_close(store);
-	json_add_int(found, "format", DATABASE_FORMAT);
-	json_add_int(found, "files", files_state(sweep->arena, project));
-	struct buf text = {.arena = sweep->arena};
-	json_print(&text, found);
-	return file_replace(project_file(sweep->arena, project, FINDINGS), buf_text(&text),
-	                    FILE_CACHED, err);
+	return ok;
 }
 
 static bool is_idle(const struct sweep *sweep, const struct project *project,
@@ -237,7 +203,7 @@ static bool remove_idle(struct sweep *sweep, const struct project *project,
 		repository_expire_cache(sweep->root, INT64_MAX);
 		file_close(&locks.turn);
 		ok = file_remove(project_file(sweep->arena, project, TURN), err) &&
-		     file_remove(project_file(sweep->arena, project, FINDINGS), err);
+		     findings_remove(sweep->arena, project, err);
 	}
 	ok = ok && (sweep->dry_run || idle_remove(&removal, err));
 	unlock(&locks);
@@ -259,8 +225,8 @@ static bool sweep_closed(struct sweep *sweep, const struct project *project,
 	return ok || room_after_failure(project, NULL, err);
 }
 
-static bool sweep_project(struct sweep *sweep, const struct project *project,
-                          const session_list *sessions, struct error *err)
+static bool apply_limits(struct sweep *sweep, const struct project *project,
+                         const session_list *sessions, struct error *err)
 {
 	struct settings settings;
 	if (!settings_load(sweep->arena, sweep->root, project->key, &settings, err))
@@ -274,8 +240,42 @@ static bool sweep_project(struct sweep *sweep, const struct project *project,
 	}
 	if (is_idle(sweep, project, &settings))
 		return remove_idle(sweep, project, &settings, err);
-	return has_nothing_due(sweep, project, &settings) ||
+	return findings_spare(sweep->arena, project, &settings, sweep->now) ||
 	       sweep_closed(sweep, project, &settings, err);
+}
+
+/* Beside the project's users, if it has any. Call unlock() even if this gives NULL. */
+static struct store *open_shared(const struct project *project, struct sweep_locks *locks,
+                                 struct error *err)
+{
+	locks->lock = locks->turn < 0 ? -1 : project_lock(project, LOCK_SH, MINUTE_MS, err);
+	return locks->lock < 0 ? NULL : store_open(project, STORE_HELD, err);
+}
+
+/* A session may last for weeks, and what went before it must not stay as long. */
+static bool erase_in_use(struct sweep *sweep, const struct project *project, struct error *err)
+{
+	struct sweep_locks locks = {.turn = take_turn(project, MINUTE_MS, err)};
+	struct store *store = open_shared(project, &locks, err);
+	bool ok = store && erase_if_ripe(store, sweep->now, err);
+	if (ok)
+		findings_note_deadline(sweep->arena, project, erase_deadline(&store->db));
+	store_close(store);
+	unlock(&locks);
+	return ok;
+}
+
+static bool sweep_project(struct sweep *sweep, const struct project *project,
+                          const session_list *sessions, struct error *err)
+{
+	if (apply_limits(sweep, project, sessions, err))
+		return true;
+	struct error failure;
+	if (err->kind == ERROR_BUSY && !sweep->dry_run &&
+	    findings_want_erasing(sweep->arena, project, sweep->now) &&
+	    !erase_in_use(sweep, project, &failure))
+		*err = failure;
+	return false;
 }
 
 /* Hooks come in bursts, and would share the processor with us. The host waits for them. */
@@ -289,21 +289,20 @@ static void wait_for_lull(const struct project *project)
 		clock_sleep(LULL);
 }
 
-bool sweep_catch_up(const struct project *project, struct error *err)
+bool sweep_catch_up(const struct project *project, bool erases, struct error *err)
 {
-	int turn = take_turn(project, 0, err);
-	if (turn < 0)
+	struct sweep_locks locks = {.turn = take_turn(project, 0, err)};
+	if (locks.turn < 0)
 		return err->kind == ERROR_BUSY;
 	wait_for_lull(project);
-	int lock = project_lock(project, LOCK_SH, MINUTE_MS, err);
-	struct store *store = lock < 0 ? NULL : store_open(project, STORE_HELD, err);
+	struct store *store = open_shared(project, &locks, err);
 	bool ok = store && drain_all(store, err) && scrub_run(store, err) &&
 	          index_update(store, err) && written_update(store, err);
 	if (ok)
 		bills_settle(store);
+	ok = ok && (!erases || erase_if_ripe(store, clock_now(), err));
 	store_close(store);
-	file_close(&lock);
-	file_close(&turn);
+	unlock(&locks);
 	return ok;
 }
 

@@ -1,6 +1,6 @@
 /*
- * The sweep: the three limits on what is kept. It touches a project only while
- * that is closed in every host.
+ * The sweep: the three limits on what is kept. It applies them to a project only while
+ * that is closed in every host. What they took is erased within a day, in use or not.
  */
 #pragma once
 
@@ -20,7 +20,8 @@ struct sweep_action {
 	enum sweep_rule rule;
 	int64_t limit;
 	int64_t items;
-	int64_t bytes; /* of item text, or on disk for a whole project */
+	int64_t bytes;    /* of item text, or on disk for a whole project */
+	int64_t erase_at; /* when the rewrite that erases the items is due, if it has to wait */
 	const char *failure;
 };
 
@@ -36,5 +37,8 @@ struct sweep {
 
 /* A project that fails is an action, and the others go on. */
 bool sweep_run(struct sweep *sweep, struct error *err);
-/* Drains the journal and updates the index, live or not, unless a sweeper is at work there. */
-bool sweep_catch_up(const struct project *project, struct error *err);
+/*
+ * Drains the journal and updates the index, live or not, unless a sweeper is at work there. If it
+ * `erases`, it also erases the expired text whose wait is over.
+ */
+bool sweep_catch_up(const struct project *project, bool erases, struct error *err);

@@ -143,6 +143,20 @@ bool db_copy(struct db *from, struct db *to, struct error *err)
 	return db_check(to, err);
 }
 
+bool db_replace(struct db *db, struct db *fresh, void (*fill)(struct db *fresh), struct error *err)
+{
+	sqlite3_backup *backup = sqlite3_backup_init(db->sqlite, "main", fresh->sqlite, "main");
+	/* A step of no pages takes the lock, and finishing before the last one rolls back. */
+	if (backup && sqlite3_backup_step(backup, 0) == SQLITE_OK) {
+		fill(fresh);
+		if (!fresh->failed)
+			sqlite3_backup_step(backup, -1);
+	}
+	if (!backup || sqlite3_backup_finish(backup) != SQLITE_OK)
+		note_failure(db);
+	return db_check(db, err) && db_check(fresh, err);
+}
+
 static sqlite3_stmt *prepare(struct db *db, const char *sql)
 {
 	list_each (statement, &db->statements)

@@ -86,6 +86,11 @@ bool db_open_to_read(struct arena *arena, const char *path, const char *paramete
 void db_close(struct db *db);
 /* Makes `to` a copy of the whole of `from`. */
 bool db_copy(struct db *from, struct db *to, struct error *err);
+/*
+ * Likewise, but first keeps all other writers out of `db`, and has `fill` complete `fresh`, which
+ * must not be empty before. Unless all goes well, `db` is as it was.
+ */
+bool db_replace(struct db *db, struct db *fresh, void (*fill)(struct db *fresh), struct error *err);
 
 struct row *db_query(struct db *db, const char *sql, const struct db_value *args);
 /*

@@ -2,6 +2,7 @@
 
 #include "store/erase.h"
 #include "store/expire.sql.h"
+#include "store/index/spelling.h"
 #include "store/record.h"
 #include "store/texts.h"
 
@@ -31,7 +32,8 @@ bool expire_run(struct store *store, struct expiry *expiry, struct error *err)
 		db_run(db, SQL_BURY, DB_ARGS(db_int(expiry->now)));
 		db_run(db, SQL_REMOVE, DB_NO_ARGS);
 		texts_collect(store);
-		erase_schedule(store);
+		spelling_settle(db);
+		erase_defer(store, expiry->now);
 	}
 	return db_commit(db, err);
 }

@@ -16,7 +16,7 @@ struct expiry {
 	struct holdings_total excess;
 };
 
-/* Leaves the erasing to the caller: see erase.h. */
+/* No reader finds the items afterwards. Their erasing is deferred: see erase.h. */
 bool expire_run(struct store *store, struct expiry *expiry, struct error *err);
 /* Of the items that may expire: the earliest use, or 0, and the bytes of text. Errors stick. */
 bool expire_foresee(struct db *db, bool spares_notes, int64_t *earliest, int64_t *bytes);

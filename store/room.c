@@ -72,16 +72,25 @@ static void release_free_pages(const struct db *db, struct page_counts pages)
 	arena_free(&arena);
 }
 
+static bool release(struct db *db, struct page_counts *pages, struct error *err)
+{
+	sqlite3_wal_checkpoint_v2(db->sqlite, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+	db_begin(db, DB_WRITE);
+	if (db_fetch_one(db, SQL_PAGES, DB_NO_ARGS, NULL, &pages->size, &pages->all, &pages->free))
+		release_free_pages(db, *pages);
+	return db_commit(db, err);
+}
+
+bool room_release(struct store *store, struct error *err)
+{
+	return release(&store->db, &(struct page_counts){0}, err);
+}
+
 bool room_make(struct store *store, struct error *err)
 {
 	struct db *db = &store->db;
 	struct page_counts pages = {0};
-	db_script(db, SQL_COPY_IN_MEMORY);
-	sqlite3_wal_checkpoint_v2(db->sqlite, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
-	db_begin(db, DB_WRITE);
-	if (db_fetch_one(db, SQL_PAGES, DB_NO_ARGS, NULL, &pages.size, &pages.all, &pages.free))
-		release_free_pages(db, pages);
-	if (!db_commit(db, err))
+	if (!release(db, &pages, err))
 		return false;
 	/* What stays goes to the WAL, and from there into the file, where it may fill holes. */
 	int64_t used = pages.all - pages.free;

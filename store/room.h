@@ -9,9 +9,9 @@
 /* Whether the disk may be too full to drain this project's journal and rewrite its database. */
 bool room_is_short(const struct project *project);
 
-/*
- * Prepares a rewrite where room is short: frees, and so erases, the pages of the database that hold
- * nothing. If the rewrite would still fill the disk, fails and says how much it takes.
+/* Frees, and so erases, the pages of the database that hold nothing, as far as the system can. */
+bool room_release(struct store *store, struct error *err);
+/* Does that before a rewrite. If that would still fill the disk, fails and says how much it takes.
  */
 bool room_make(struct store *store, struct error *err);
 

@@ -199,7 +199,9 @@ static bool finish_erasing(struct store *store, bool held, struct error *err)
 		erase_if_due(store, err);
 		store->db.patience = DB_PATIENCE;
 	}
-	if (!held && (erase_is_due(&store->db) || scrub_is_due(&store->db)))
+	int64_t deadline = held ? 0 : erase_deadline(&store->db);
+	if (!held && (erase_is_due(&store->db) || scrub_is_due(&store->db) ||
+	              (deadline && deadline <= clock_now())))
 		journal_drain_later(&store->project);
 	db_check(&store->db, err);
 	return store->db.sqlite != NULL;

@@ -75,7 +75,7 @@ def test_keep_spares_notes_from_the_age_limit_until_it_is_unset(world):
     assert world.holders("pelican") and world.sweep(days=400) == []
     world.cli("config", "--project", "keep", "false")
     world.cli("config", "project_days", "1000")
-    assert rules(world.sweep(days=400)) == ["item_days"] and not world.holders("pelican")
+    assert rules(world.sweep(days=401)) == ["item_days"] and not world.holders("pelican")
 
 
 def test_kept_notes_neither_go_for_size_nor_push_others_out(world):

@@ -225,14 +225,17 @@ void index_forget(struct store *store)
 	db_run(db, SQL_REMOVE_UNOWNED, DB_NO_ARGS);
 }
 
-void index_compact(struct store *store)
+void index_prepare_merge(struct store *store)
 {
 	int64_t merges = marks_get(&store->db, MARK_MERGES) + 1;
 	marks_set(&store->db, MARK_MERGES, merges);
-	if (merges > MERGES_MAX) {
+	if (merges > MERGES_MAX)
 		start_over(store);
-		return;
-	}
-	db_script(&store->db, SQL_MERGE_ALL);
-	spelling_settle(&store->db);
+	else
+		spelling_settle(&store->db);
+}
+
+void index_merge(struct db *db)
+{
+	db_script(db, SQL_MERGE_ALL);
 }

@@ -22,8 +22,10 @@ bool index_update_watched(struct store *store, struct index_watcher watcher, str
 
 /* Inside a write transaction, before loose texts go: takes out what has lost its last owner. */
 void index_forget(struct store *store);
-/* Inside a write transaction: rewrites the index without any trace of forgotten words. */
-void index_compact(struct store *store);
+/* Inside a write transaction, before each index_merge(). */
+void index_prepare_merge(struct store *store);
+/* Rewrites the full-text table, which is all that `db` needs, without any forgotten word. */
+void index_merge(struct db *db);
 
 struct index_size {
 	int64_t passages;
