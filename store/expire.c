@@ -32,8 +32,10 @@ bool expire_run(struct store *store, struct expiry *expiry, struct error *err)
 		db_run(db, SQL_BURY, DB_ARGS(db_int(expiry->now)));
 		db_run(db, SQL_REMOVE, DB_NO_ARGS);
 		texts_collect(store);
-		spelling_settle(db);
 		erase_defer(store, expiry->now);
+		/* No typo is corrected by their words meanwhile. A rewrite does this faster. */
+		if (!erase_is_ripe(erase_deadline(db), expiry->now))
+			spelling_settle(db);
 	}
 	return db_commit(db, err);
 }

@@ -19,12 +19,13 @@ PRAGMA old.application_id;
 -- name: user_version
 PRAGMA old.user_version;
 
--- The statements that copy the tables of the search index, if ?1, or else the others. A table that
--- is empty and has all its indexes and no trigger takes rows without decoding them.
+-- The statements that copy the tables that index_merge() needs, if ?1, or else the others. A table
+-- that is empty and has all its indexes and no trigger takes rows without decoding them.
 -- name: copy_tables
 WITH tables AS (
 	SELECT name FROM pragma_table_list
-	WHERE schema = 'old' AND type = iif(?1, 'shadow', 'table') AND name NOT GLOB 'sqlite_*')
+	WHERE schema = 'old' AND type IN ('shadow', 'table') AND name NOT GLOB 'sqlite_*'
+		AND (type = 'shadow' OR name = 'spellings') = ?1)
 SELECT sql FROM (
 	SELECT sql, 1 AS step, rowid AS place FROM old.sqlite_schema
 	WHERE type IN ('table', 'index') AND tbl_name IN tables AND sql NOT NULL

@@ -231,11 +231,10 @@ void index_prepare_merge(struct store *store)
 	marks_set(&store->db, MARK_MERGES, merges);
 	if (merges > MERGES_MAX)
 		start_over(store);
-	else
-		spelling_settle(&store->db);
 }
 
 void index_merge(struct db *db)
 {
 	db_script(db, SQL_MERGE_ALL);
+	spelling_settle(db);
 }

@@ -24,7 +24,7 @@ bool index_update_watched(struct store *store, struct index_watcher watcher, str
 void index_forget(struct store *store);
 /* Inside a write transaction, before each index_merge(). */
 void index_prepare_merge(struct store *store);
-/* Rewrites the full-text table, which is all that `db` needs, without any forgotten word. */
+/* Takes all trace of forgotten words out of `words` and `spellings`. It needs no other table. */
 void index_merge(struct db *db);
 
 struct index_size {
