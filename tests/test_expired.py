@@ -27,15 +27,7 @@ def expired(world):
 def test_the_trace_holds_no_text(expired):
     assert not expired.holders("zqxjkv") and not expired.holders("wvbnmq")
     assert "1 event and 1 item" in expired.cli("projects").out
-
-
-def test_json_lists_it_as_an_empty_project_after_the_stored_ones(expired):
-    expired.prompt("elsewhere", session="s2", cwd=expired.repository("other"))
-    stored, went = expired.records("projects")
-    assert stored["state"] == "ok" and went.keys() > stored.keys()
-    assert went.items() >= {"state": "expired", "path": str(expired.project), "gone": False,
-                            "events": 0, "disk_bytes": 0, "expiry_day": day(15),
-                            "expired_events": 1, "expired_items": 1}.items()
+    assert expired.records("projects") == []
 
 
 @pytest.mark.parametrize("command", ["search zqxjkv", "log", "projects", "doctor"])

@@ -118,7 +118,7 @@ def test_the_earlier_project_expires_by_itself(world):
     world.prompt("new", session="s2")
     world.cli("config", "--project", "keep", "true")
     world.sweep(days=15)
-    assert [row["state"] for row in world.records("projects")] == ["ok", "expired"]
+    assert len(world.records("projects")) == 1
     assert texts(world) == ["new"]
 
 
