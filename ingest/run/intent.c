@@ -9,9 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Most outputs are one slice. */
-#define SLICE_SIZE ((size_t)2 << 20)
+/* So much is indexed in some 10 ms. A longer output goes through the sieve. */
+#define WHOLE_MAX ((size_t)128 << 10)
 #define HITS_MAX 8
+/* How many times a hit's score the best may have. Excerpts differ by their lengths too. */
+#define SPREAD 2
+#define EXCERPT_SPREAD 4
 #define HEADING_SIZE 60
 /* More than a snippet has. */
 #define LINE_SIZE 320
@@ -19,22 +22,57 @@
 struct intent {
 	struct arena *arena;
 	const text_list *queries;
-	struct hits best[INTENT_QUERIES_MAX];
-	struct buf slice;
-	int64_t lines; /* before the slice */
-	bool failed;
-	struct error failure;
+	struct buf whole;
+	struct sieve *sieve; /* once the output is too long for that */
 };
 
 struct intent *intent_new(struct arena *arena, const text_list *queries)
 {
 	struct intent *intent = arena_alloc(arena, sizeof(*intent));
-	*intent = (struct intent){arena, queries, .slice.arena = arena};
+	*intent = (struct intent){arena, queries, .whole.arena = arena};
 	return intent;
 }
 
+void intent_feed(void *object, struct text piece)
+{
+	struct intent *intent = object;
+	if (!intent->sieve && intent->whole.len + piece.len > WHOLE_MAX) {
+		intent->sieve = sieve_new(intent->arena, intent->queries);
+		sieve_feed(intent->sieve, buf_text(&intent->whole));
+	}
+	if (intent->sieve)
+		sieve_feed(intent->sieve, piece);
+	else
+		buf_add(&intent->whole, piece);
+}
+
+/* Under one label, like texts would count as repeats. A label with words could be matched. */
+static struct text label_of(struct arena *arena, size_t number)
+{
+	struct buf label = {.arena = arena};
+	for (; number; number /= 2)
+		buf_add_char(&label, number % 2 ? '+' : '=');
+	return buf_text(&label);
+}
+
+/* Each excerpt is an item, and its ref is its number, from 1. */
+static bool index_excerpts(struct arena *arena, struct store *store, const excerpt_list *excerpts,
+                           struct error *err)
+{
+	db_begin(&store->db, DB_WRITE);
+	for (size_t number = 1; number <= excerpts->len; number++) {
+		struct item item = {.ref = (int64_t)number,
+		                    .kind = ITEM_OUTPUT,
+		                    .source = label_of(arena, number),
+		                    .path = TEXT(""),
+		                    .body = body_of(arena, excerpts->items[number - 1].text)};
+		insert_record(store, &(struct record){.item = item});
+	}
+	return insert_commit(store, err) && index_update(store, err);
+}
+
 /* Among equals, the earlier stays first. */
-static void keep_if_best(struct intent *intent, struct hits *best, const struct hit *hit)
+static void keep_if_best(struct arena *arena, struct hits *best, const struct hit *hit)
 {
 	size_t at = best->list.len;
 	while (at && best->list.items[at - 1].score < hit->score)
@@ -42,61 +80,29 @@ static void keep_if_best(struct intent *intent, struct hits *best, const struct 
 	if (at == HITS_MAX)
 		return;
 	if (best->list.len < HITS_MAX)
-		list_push(intent->arena, &best->list, (struct hit){0});
+		list_push(arena, &best->list, (struct hit){0});
 	struct hit *place = &best->list.items[at];
 	memmove(place + 1, place, (best->list.len - at - 1) * sizeof(*place));
-	*place = (struct hit){.line = intent->lines + hit->line,
-	                      .snippet = arena_text(intent->arena, hit->snippet),
-	                      .score = hit->score};
+	*place = *hit;
 }
 
-static bool search_text(struct intent *intent, struct text text, struct error *err)
+/* Fills in the best hits of each query, with their lines in the output. */
+static bool search_excerpts(const struct intent *intent, const excerpt_list *excerpts,
+                            struct hits *best, struct error *err)
 {
-	struct arena arena = {0};
 	struct store *store = store_open_blank(&(struct project){0}, err);
-	if (!store)
-		return false;
-	db_begin(&store->db, DB_WRITE);
-	insert_record(store, &(struct record){.item = {.ref = 1,
-	                                               .kind = ITEM_OUTPUT,
-	                                               .source = TEXT(""),
-	                                               .path = TEXT(""),
-	                                               .body = body_of(&arena, text)}});
-	bool ok = insert_commit(store, err) && index_update(store, err);
+	bool ok = store && index_excerpts(intent->arena, store, excerpts, err);
 	for (size_t i = 0; ok && i < intent->queries->len; i++) {
 		struct search search = {intent->queries->items[i], HITS_MAX, .thorough = true};
 		struct hits hits;
-		ok = search_run(&arena, store, &search, &hits, err);
-		list_each (hit, &hits.list)
-			keep_if_best(intent, &intent->best[i], hit);
+		ok = search_run(intent->arena, store, &search, &hits, err);
+		list_each (hit, &hits.list) {
+			hit->line += excerpts->items[hit->ref - 1].lines_before;
+			keep_if_best(intent->arena, &best[i], hit);
+		}
 	}
 	store_close(store);
-	arena_free(&arena);
 	return ok;
-}
-
-static void search_slice(struct intent *intent, size_t len)
-{
-	struct text text = text_slice(buf_text(&intent->slice), 0, len);
-	if (len && !intent->failed)
-		intent->failed = !search_text(intent, text, &intent->failure);
-	intent->lines += (int64_t)text_count(text, '\n');
-	buf_drop(&intent->slice, len);
-}
-
-void intent_feed(void *object, struct text piece)
-{
-	struct intent *intent = object;
-	buf_add(&intent->slice, piece);
-	/* A slice ends with a line, or else a word. None is so small that rarity says little. */
-	while (intent->slice.len > SLICE_SIZE * 3 / 2) {
-		size_t end = SLICE_SIZE;
-		while (end > SLICE_SIZE - LINE_SIZE && intent->slice.data[end - 1] != '\n')
-			end--;
-		while (end < SLICE_SIZE && ascii_is_alnum(intent->slice.data[end - 1]))
-			end++;
-		search_slice(intent, end);
-	}
 }
 
 static int compare_lines(const void *a, const void *b)
@@ -126,11 +132,12 @@ static struct text print_hits(struct arena *arena, const struct hits *best, size
 }
 
 /* What does not fit loses the lines after its matches, and then its worst matches. */
-static struct text fit_hits(struct arena *arena, const struct hits *best, size_t room)
+static struct text fit_hits(struct arena *arena, const struct hits *best, double spread,
+                            size_t room)
 {
 	size_t count = 0;
 	list_each (hit, &best->list)
-		count += 2 * hit->score >= best->list.items[0].score;
+		count += spread * hit->score >= best->list.items[0].score;
 	for (int64_t lines = INT64_MAX; count; count -= lines == 1, lines = 1) {
 		struct text text = print_hits(arena, best, count, lines);
 		if (text.len <= room)
@@ -142,12 +149,19 @@ static struct text fit_hits(struct arena *arena, const struct hits *best, size_t
 void intent_write(struct intent *intent, size_t budget, struct buf *out)
 {
 	struct arena *arena = intent->arena;
-	search_slice(intent, intent->slice.len);
+	excerpt_list excerpts = {0};
+	if (intent->sieve)
+		excerpts = sieve_finish(intent->sieve);
+	else if (intent->whole.len)
+		list_push(arena, &excerpts, (struct excerpt){0, buf_text(&intent->whole)});
+	struct hits found[INTENT_QUERIES_MAX] = {0};
+	struct error err;
+	bool ok = !excerpts.len || search_excerpts(intent, &excerpts, found, &err);
 	size_t end = out->len + budget;
 	for (size_t i = 0; i < intent->queries->len; i++) {
-		const struct hits *best = &intent->best[i];
+		const struct hits *best = &found[i];
 		size_t room = (end - out->len) / (intent->queries->len - i);
-		const char *outcome = intent->failed   ? intent->failure.message
+		const char *outcome = !ok              ? err.message
 		                      : best->list.len ? "best matches"
 		                                       : "no match";
 		const char *heading = arena_printf(
@@ -157,6 +171,7 @@ void intent_write(struct intent *intent, size_t budget, struct buf *out)
 		if (strlen(heading) > room)
 			continue;
 		buf_add_string(out, heading);
-		buf_add(out, fit_hits(arena, best, room - strlen(heading)));
+		buf_add(out, fit_hits(arena, best, intent->sieve ? EXCERPT_SPREAD : SPREAD,
+		                      room - strlen(heading)));
 	}
 }

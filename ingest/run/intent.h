@@ -1,15 +1,15 @@
 /*
  * The places in one output that best match the queries of a run.
  *
- * The output is searched a slice at a time, each in a store of its own in memory. So memory is
- * bounded, and nothing needs to have been stored.
+ * The output is searched in a store of its own in memory, so nothing needs to have been stored.
+ * Of a long one, only what the sieve keeps goes there.
  */
 #pragma once
 
-#include "base/buf.h"
+#include "ingest/run/sieve.h"
 
 /* With more, none would get room for a passage. */
-#define INTENT_QUERIES_MAX 32
+#define INTENT_QUERIES_MAX SIEVE_QUERIES_MAX
 
 struct intent *intent_new(struct arena *arena, const text_list *queries);
 /* Has the form that body_watch() takes. */
