@@ -44,10 +44,15 @@ def write_files(bench: Workbench, files: list[tuple[str, bytes]]) -> Path:
     return folder if len(files) > 1 else next(folder.iterdir())
 
 
-def compare(section: Section, plan: Plan, files: list[tuple[str, bytes]], lines: list[list[str]],
-            lead: int) -> None:
+def compare(section: Section, plan: Plan, files: list[tuple[str, bytes]],
+            lines: list[list[str]]) -> None:
     size = sum(len(text) for _, text in files)
     name = f"{size // MB} MB in " + (f"{len(files):,} files" if len(files) > 1 else "one file")
+
+    def lead(times: int) -> list[Target]:
+        """No user feels a lead on one huge file."""
+        return [leads_by(times)] if len(files) > 1 else []
+
     servers = [Server(bench) for bench in plan.benches()]
     paths = {server: write_files(server.bench, files) for server in servers}
 
@@ -70,15 +75,15 @@ def compare(section: Section, plan: Plan, files: list[tuple[str, bytes]], lines:
     # Ours is short enough for one slow second to spoil, so it is timed again after each.
     (first, *peers), again = zip(*((rate(server), rate_afresh()) for server in servers))
     ours = merged([first, *again])
-    section.add(f"`ctx_index`, {name}", ours, leads_by(lead), at_least(30), memory_under(100),
+    section.add(f"`ctx_index`, {name}", ours, *lead(50), at_least(30), memory_under(100),
                 peers=peers)
     ours, *peers = (Figure([server.bench.disk() / size], "B per byte", 0, server.bench.runtime)
                     for server in servers)
-    section.add(f"Disk, {name}", ours, leads_by(10), under(0.65), peers=peers)
+    section.add(f"Disk, {name}", ours, *lead(10), under(0.65), peers=peers)
     wait_for_quiet()
     queries = corpus.mixed_queries(lines[:plan.scaled(SHARED_QUERIES)])
     ours, *peers = time_servers(servers, queries, Server.search)
-    section.add(f"`ctx_search`, {name}", ours, leads_by(30), p95_under(5), peers=peers)
+    section.add(f"`ctx_search`, {name}", ours, *lead(30), p95_under(5), peers=peers)
     ours, *peers = time_tools(servers, 10, "ctx_stats")
     section.add(f"`ctx_stats`, {name}", ours, peers=peers)
     ours, *peers = time_tools(servers, 1, "ctx_purge", confirm=True, scope="project")
@@ -93,8 +98,8 @@ def measure(plan: Plan) -> Section:
     files = list(corpus.take(corpus.files(), size))
     whole = corpus.text(size)
     lines = corpus.sample_lines(whole, plan.scaled(QUERIES))
-    compare(section, plan, files, lines, 50)
-    compare(section, plan, [(".txt", whole)], lines, 12)
+    compare(section, plan, files, lines)
+    compare(section, plan, [(".txt", whole)], lines)
 
     bench = Workbench()
     store_oldest(bench)

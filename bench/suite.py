@@ -9,15 +9,18 @@ from pathlib import Path
 from typing import Callable
 
 import browser
+import digests
 import events
 import hooks
 import large
 import page
 import peer
 import projects
+import recall
 import search
 import server
 import transfer
+import upkeep
 from plan import Plan
 from report import Section
 from timing import wait_for_quiet
@@ -25,7 +28,8 @@ from workbench import BUILD
 
 PARTS: dict[str, Callable[[Plan], Section]] = {
     part.__name__: part.measure
-    for part in (hooks, server, search, large, events, projects, transfer, browser)
+    for part in (hooks, digests, server, search, recall, large, events, projects, transfer, upkeep,
+                 browser)
 }
 
 
