@@ -81,6 +81,9 @@ static void read_names(struct arena *arena, struct arena *scratch, struct text t
 	struct name_set set = {.arena = scratch};
 	names_add_all(&set, text);
 	size_t size = 0;
+	gist->mentioned.capacity = MIN(set.names.len, NAMES_KEPT);
+	gist->mentioned.items =
+		arena_resize(arena, NULL, gist->mentioned.capacity * sizeof(struct text));
 	for (size_t i = 1; i < COUNT(counts); i++)
 		list_each (known, &set.names)
 			if (known->count >= counts[i] && known->count < counts[i - 1] &&

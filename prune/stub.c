@@ -107,18 +107,21 @@ static void write_head(struct buf *stub, const struct result *result, const stru
 static void write_names(struct buf *stub, const char *label, const text_list *names, size_t always,
                         size_t end, struct name_set *told)
 {
-	struct name_set here = {.arena = stub->arena};
+	struct arena scratch = {0};
+	struct name_set here = {.arena = &scratch};
 	size_t written = 0;
 	list_each (name, names) {
 		bool must = written < always && !names_count(&here, *name);
-		if (!must && (stub->len + name->len > end || names_count(told, *name)))
+		if (!must && (stub->len + name->len > end || !names_add(told, *name)))
 			continue;
 		buf_add_string(stub, written++ ? ", " : label);
 		buf_add(stub, *name);
-		names_add(told, *name);
-		if (must)
+		if (must) {
+			names_add(told, *name);
 			names_add(&here, *name);
+		}
 	}
+	arena_free(&scratch);
 	if (written && written < names->len)
 		buf_add_string(stub, ", …");
 }
