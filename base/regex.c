@@ -19,7 +19,8 @@ struct regex_path {
 
 struct regex {
 	regex_program program;
-	bool opens[256]; /* the bytes that a match may start with */
+	bool opens[256];    /* the bytes that a match may start with */
+	struct text needed; /* what every match holds, in some case */
 	int64_t work_left;
 	uint64_t round;
 	uint64_t *reached; /* for each step, the last round that came to it */
@@ -93,6 +94,38 @@ static void find_openings(struct regex *regex)
 	}
 }
 
+/* The character that a step takes, if that is one of ASCII in either case or both. Or else -1. */
+static int only_character(const struct regex_step *step)
+{
+	if (step->action != REGEX_TAKE || step->set->negated || step->set->beyond.len)
+		return -1;
+	int only = -1;
+	for (int c = 0; c < 128; c++) {
+		if (step->set->ascii[c] && only >= 0 && only != ascii_lower((char)c))
+			return -1;
+		only = step->set->ascii[c] ? ascii_lower((char)c) : only;
+	}
+	return only;
+}
+
+/* The longest row of such steps that no path jumps over. Most texts lack it, and are not run. */
+static struct text find_needed(struct arena *arena, const regex_program *program)
+{
+	char *characters = arena_alloc(arena, program->len);
+	struct text longest = {0};
+	for (int at = 0, row = 0, skipped_to = 0; (size_t)at < program->len; at++) {
+		const struct regex_step *step = &program->items[at];
+		if (step->action == REGEX_FORK || step->action == REGEX_JUMP)
+			skipped_to = MAX(skipped_to, at + step->jump);
+		int character = at < skipped_to ? -1 : only_character(step);
+		characters[at] = (char)character;
+		row = character < 0 ? 0 : row + 1;
+		if ((size_t)row > longest.len)
+			longest = (struct text){characters + at + 1 - row, (size_t)row};
+	}
+	return longest;
+}
+
 struct regex *regex_compile(struct arena *arena, struct text pattern, struct error *err)
 {
 	struct regex *regex = arena_alloc(arena, sizeof(*regex));
@@ -105,6 +138,7 @@ struct regex *regex_compile(struct arena *arena, struct text pattern, struct err
 	regex->arrived = arena_alloc(arena, room * sizeof(*regex->arrived));
 	regex->waiting = arena_alloc(arena, room * sizeof(*regex->waiting));
 	find_openings(regex);
+	regex->needed = find_needed(arena, &regex->program);
 	return regex;
 }
 
@@ -129,6 +163,9 @@ bool regex_find(struct regex *regex, struct text text, unsigned cut, size_t *sta
 	int32_t around[2] = {cut & REGEX_CUT_START ? CUT_EDGE : LINE_EDGE};
 	size_t arrived = 0;
 	regex->work_left += WORK_PER_BYTE * (int64_t)(text.len + 1);
+	*start = TEXT_NOT_FOUND;
+	if (regex->needed.len && text_find_folded(text, regex->needed) == TEXT_NOT_FOUND)
+		return true;
 	for (size_t at = 0; regex->work_left > 0; around[0] = around[1]) {
 		/* To an anchor, a byte beyond ASCII is as good as its character. */
 		while (!arrived && at < text.len && !regex->opens[(unsigned char)text.data[at]])

@@ -57,9 +57,14 @@ def test_a_bad_pattern_is_refused_with_its_cause(world, ref, pattern, cause):
 
 def test_a_pattern_that_would_backtrack_for_ever_is_answered_and_a_costly_one_stopped(world):
     ref, server = stored(world, "a a " * 50_000 + "\n"), world.server()
-    assert "No line matches" in server.call("ctx_read", ref=ref, regex="([a ]*)*b")
-    assert "too long" in server.call("ctx_read", failed=True, ref=ref, regex=".{3000}b")
+    assert "No line matches" in server.call("ctx_read", ref=ref, regex="([a ]*)*[bc]")
+    assert "too long" in server.call("ctx_read", failed=True, ref=ref, regex=".{3000}[bc]")
     assert "1 line matches" in server.call("ctx_read", ref=ref, regex="a", count=True)
+
+
+def test_a_costly_pattern_is_answered_where_a_character_that_it_needs_is_absent(world):
+    ref = stored(world, "a a " * 50_000 + "\n")
+    assert "No line matches" in world.server().call("ctx_read", ref=ref, regex=".{3000}b")
 
 
 def test_anchors_hold_only_at_the_real_ends_of_a_huge_line(world):
