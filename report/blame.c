@@ -120,12 +120,20 @@ struct blame *blame_begin(struct arena *arena, const text_list *lines, size_t li
 /* Moves `*at` to the next place in `units` that has the run. */
 static bool seek(const unit_list *units, const struct blame_unit *run, size_t len, size_t *at)
 {
-	for (; len && units->items && *at + len <= units->len; ++*at) {
-		size_t same = 0;
-		while (same < len && units->items[*at + same].key == run[same].key)
+	if (!len || !units->items || *at + len > units->len)
+		return false;
+	const struct blame_unit *last = units->items + units->len - len;
+	uint64_t first_key = run->key;
+	for (const struct blame_unit *unit = units->items + *at; unit <= last; unit++) {
+		if (__builtin_expect(unit->key != first_key, true))
+			continue;
+		size_t same = 1;
+		while (same < len && unit[same].key == run[same].key)
 			same++;
-		if (same == len)
+		if (same == len) {
+			*at = (size_t)(unit - units->items);
 			return true;
+		}
 	}
 	return false;
 }

@@ -99,7 +99,8 @@ static bool matches_path(const struct rule *rule, const char *path)
 	bool permits = rule->effect == RULE_ALLOW || rule->exception;
 	list_each (pattern, &rule->paths) {
 		const char *below = path_below(pattern->folder, path);
-		if (!below || !strcasestr(below, pattern->needle))
+		if (!below ||
+		    text_find_folded(text_of(below), text_of(pattern->needle)) == TEXT_NOT_FOUND)
 			continue;
 		string_list segments = pattern->segments;
 		bool or_below = !permits || !segments.len ||
