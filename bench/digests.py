@@ -49,7 +49,7 @@ def measure(plan: Plan) -> Section:
             bench.send({**payload, "tool_use_id": f"first{size}{line}"})
             assert expected in bench.send(payload).replace(ROUND, ""), name
             bench.settle()
-            section.add(f"`ctx-capture`, {name}, {size // 1000:,} KB",
-                        time_process(bench, plan.scaled(ROUNDS), hook(bench, payload)), under(limit))
+            figure = time_process(bench, plan.scaled(ROUNDS), hook(bench, payload))
+            section.add(f"`ctx-capture`, {name}, {size // 1000:,} KB", figure, under(limit))
     bench.settle()
     return section

@@ -3,7 +3,7 @@ import corpus
 from client import Dashboard, Server, time_tool
 from plan import Plan
 from report import Section, under
-from timing import Process, cli, time_once, time_process
+from timing import Process, cli, redirected, time_once, time_process
 from workbench import BIN, Workbench
 
 PROJECTS = 200
@@ -17,17 +17,17 @@ def time_all_at_once(section: Section, bench: Workbench) -> None:
     bench.settle()
     projects = [project for project in bench.records("projects")
                 if project["path"] != str(bench.project)]
-    ref = bench.records("-C", max(projects, key=lambda one: str(one["key"]))["path"], "log")[0]["ref"]
-    for name, args, limit in [
-        ("search --scope all", ["search", query, "--scope", "all"], 500),
-        ("log --scope all", ["log", "--scope", "all"], 250),
-        ("show", ["show", ref], 250),
+    last = max(projects, key=lambda project: str(project["key"]))
+    show = cli("show", bench.records("-C", last["path"], "log")[0]["ref"])
+    for name, process, limit in [
+        ("search --scope all`", cli("search", query, "--scope", "all"), 500),
+        ("log --scope all`", cli("log", "--scope", "all"), 250),
+        ("show`, of another project's ref", redirected(show, "2>", bench.home / "note"), 250),
     ]:
-        section.add(f"`context-mode {name}`" + ", of another project's ref" * (name == "show"),
-                    time_process(bench, 3, cli(*args)), under(limit))
+        section.add(f"`context-mode {name}", time_process(bench, 3, process), under(limit))
     with Dashboard(bench) as dashboard:
-        section.add("The dashboard's search of all projects",
-                    dashboard.time("search", [{"queries": [query], "scope": "all"}] * 3), under(500))
+        section.add("The dashboard's search of all projects", dashboard.time(
+            "search", [{"queries": [query], "scope": "all"}] * 3), under(500))
         section.add("The dashboard's look for news", dashboard.time("pulse", [{}] * 20), under(15))
     for project in projects:
         bench.run("context-mode", "-C", project["path"], "config", "--project", "shared", "true")

@@ -36,8 +36,9 @@ def time_reads(section: Section, plan: Plan) -> None:
     for name, (arguments, limit) in READS.items():
         section.add(f"`ctx_read` in {size // MB} MB, {name}",
                     time_tool(server, 3, "ctx_read", ref=ref, **arguments), under(limit))
-    section.add("`context-mode show`, a `--regex` of words", time_process(
-        bench, 1, cli("show", ref, "--regex", "FAIL|panic|Traceback", "--context", "3")), under(300))
+    show = cli("show", ref, "--regex", "FAIL|panic|Traceback", "--context", "3")
+    section.add("`context-mode show`, a `--regex` of words", time_process(bench, 1, show),
+                under(300))
     section.add(f"`ctx_execute` with an `intent`, printing {size // MB} MB", time_tool(
         server, 1, "ctx_execute", language="shell", code=f"echo again; cat {log}",
         intent="why the mutex timed out"), under(1000))

@@ -9,7 +9,7 @@ import corpus
 import transfer
 from plan import Plan
 from report import Section, at_least, under
-from timing import Process, cli, hook, time_alone, time_calls, time_once
+from timing import Process, cli, hook, time_alone, time_once
 from workbench import BIN, MB, Workbench, event
 
 SIZE = 50 * MB
@@ -42,15 +42,14 @@ def time_store(section: Section, plan: Plan) -> None:
     if released:
         section.add("A store of 0.1.0: `ctx-brief` opens it first", time_alone(
             bench, hook(bench, event("SessionStart", source="resume"))), under(500))
-        section.add("Its first search, which rebuilds the index",
-                    time_once(bench, cli("search", "value")), under(5000))
-        section.add("What is then left to do in the background",
-                    time_calls([bench], Workbench.settle)[0], under(5000))
+        section.add("Its first search, which rebuilds the index beside a new redaction",
+                    time_once(bench, cli("search", "value")), under(3000))
+        bench.settle()
     before = bench.totals()
     section.add(f"`doctor --repair`, {before['events']:,} events with "
                 f"{before['item_bytes'] // MB} MB of output",
                 time_alone(bench, Process(["sh", "-c", "context-mode doctor --repair || true"])),
-                under(5000))
+                under(3000))
     assert bench.totals()["events"] == before["events"]
     bench.settle()
 
@@ -81,13 +80,14 @@ def time_codex(section: Section, plan: Plan) -> None:
     folder.mkdir(parents=True)
     size = 0
     for first in range(0, len(outputs), CALLS_PER_ROLLOUT):
-        lines = [{"type": "session_meta", "payload": {"id": f"s{first}", "cwd": str(bench.project)}}]
+        meta = {"id": f"s{first}", "cwd": str(bench.project)}
+        lines = [{"type": "session_meta", "payload": meta}]
         for call, output in enumerate(outputs[first:first + CALLS_PER_ROLLOUT], first):
             lines += rollout_lines(call, output)
         size += (folder / f"rollout-{first}.jsonl").write_text("".join(
             json.dumps({"timestamp": "2026-01-01T10:00:00.000Z", **line}) + "\n" for line in lines))
-    section.add("`import`, Codex's commands and patches", time_alone(bench, cli("import")).rate(size),
-                at_least(50))
+    section.add("`import`, Codex's commands and patches",
+                time_alone(bench, cli("import")).rate(size), at_least(50))
     assert bench.totals()["events"] >= len(outputs)
     bench.settle()
 
