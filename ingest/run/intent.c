@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* So much is indexed in some 10 ms. A longer output goes through the sieve. */
+/* So much is indexed in some 10 ms. A longer output is skimmed. */
 #define WHOLE_MAX ((size_t)128 << 10)
 #define HITS_MAX 8
 /* How many times a hit's score the best may have. Excerpts differ by their lengths too. */
@@ -23,7 +23,7 @@ struct intent {
 	struct arena *arena;
 	const text_list *queries;
 	struct buf whole;
-	struct sieve *sieve; /* once the output is too long for that */
+	struct skim *skim; /* once the output is too long for that */
 };
 
 struct intent *intent_new(struct arena *arena, const text_list *queries)
@@ -36,12 +36,12 @@ struct intent *intent_new(struct arena *arena, const text_list *queries)
 void intent_feed(void *object, struct text piece)
 {
 	struct intent *intent = object;
-	if (!intent->sieve && intent->whole.len + piece.len > WHOLE_MAX) {
-		intent->sieve = sieve_new(intent->arena, intent->queries);
-		sieve_feed(intent->sieve, buf_text(&intent->whole));
+	if (!intent->skim && intent->whole.len + piece.len > WHOLE_MAX) {
+		intent->skim = skim_new(intent->arena, intent->queries);
+		skim_feed(intent->skim, buf_text(&intent->whole));
 	}
-	if (intent->sieve)
-		sieve_feed(intent->sieve, piece);
+	if (intent->skim)
+		skim_feed(intent->skim, piece);
 	else
 		buf_add(&intent->whole, piece);
 }
@@ -150,10 +150,10 @@ void intent_write(struct intent *intent, size_t budget, struct buf *out)
 {
 	struct arena *arena = intent->arena;
 	excerpt_list excerpts = {0};
-	if (intent->sieve)
-		excerpts = sieve_finish(intent->sieve);
+	if (intent->skim)
+		excerpts = skim_finish(intent->skim);
 	else if (intent->whole.len)
-		list_push(arena, &excerpts, (struct excerpt){0, buf_text(&intent->whole)});
+		list_push(arena, &excerpts, (struct skim_excerpt){0, buf_text(&intent->whole)});
 	struct hits found[INTENT_QUERIES_MAX] = {0};
 	struct error err;
 	bool ok = !excerpts.len || search_excerpts(intent, &excerpts, found, &err);
@@ -171,7 +171,7 @@ void intent_write(struct intent *intent, size_t budget, struct buf *out)
 		if (strlen(heading) > room)
 			continue;
 		buf_add_string(out, heading);
-		buf_add(out, fit_hits(arena, best, intent->sieve ? EXCERPT_SPREAD : SPREAD,
+		buf_add(out, fit_hits(arena, best, intent->skim ? EXCERPT_SPREAD : SPREAD,
 		                      room - strlen(heading)));
 	}
 }

@@ -2,14 +2,14 @@
  * The places in one output that best match the queries of a run.
  *
  * The output is searched in a store of its own in memory, so nothing needs to have been stored.
- * Of a long one, only what the sieve keeps goes there.
+ * Of a long one, only what skimming keeps goes there.
  */
 #pragma once
 
-#include "ingest/run/sieve.h"
+#include "ingest/run/skim.h"
 
 /* With more, none would get room for a passage. */
-#define INTENT_QUERIES_MAX SIEVE_QUERIES_MAX
+#define INTENT_QUERIES_MAX SKIM_QUERIES_MAX
 
 struct intent *intent_new(struct arena *arena, const text_list *queries);
 /* Has the form that body_watch() takes. */

@@ -8,7 +8,7 @@
  *     and one for lines with a word that may be meant by a term that no line has.
  *  5. At the end, join the shelved lines that touch.
  */
-#include "ingest/run/sieve.h"
+#include "ingest/run/skim.h"
 
 #include "base/escape.h"
 #include "store/index/pairs.h"
@@ -60,7 +60,7 @@ struct quest {
 	struct shelf guessed;
 };
 
-struct sieve {
+struct skim {
 	struct arena *arena;
 	const text_list *queries;
 	struct quest *quests;
@@ -78,33 +78,33 @@ static void free_parsed(void *parsed)
 	arena_free(parsed);
 }
 
-static void parse_queries(struct sieve *sieve)
+static void parse_queries(struct skim *skim)
 {
-	arena_free(&sieve->parsed);
-	sieve->concerns.len = 0;
+	arena_free(&skim->parsed);
+	skim->concerns.len = 0;
 	text_list sought = {0};
-	for (size_t i = 0; i < sieve->queries->len; i++) {
+	for (size_t i = 0; i < skim->queries->len; i++) {
 		const struct query *query =
-			query_parse(&sieve->parsed, sieve->tokenizer, sieve->queries->items[i]);
+			query_parse(&skim->parsed, skim->tokenizer, skim->queries->items[i]);
 		for (size_t n = 0; n < query->count; n++)
-			list_push(&sieve->parsed, &sought, query->terms[n].text);
-		sieve->quests[i].query = query;
+			list_push(&skim->parsed, &sought, query->terms[n].text);
+		skim->quests[i].query = query;
 	}
-	tokenizer_seek(sieve->tokenizer, &sought);
+	tokenizer_seek(skim->tokenizer, &sought);
 }
 
-struct sieve *sieve_new(struct arena *arena, const text_list *queries)
+struct skim *skim_new(struct arena *arena, const text_list *queries)
 {
-	struct sieve *sieve = arena_alloc(arena, sizeof(*sieve));
-	*sieve = (struct sieve){arena,
-	                        queries,
-	                        arena_alloc(arena, queries->len * sizeof(struct quest)),
-	                        tokenizer_new(arena),
-	                        .waiting.arena = arena,
-	                        .passage.arena = arena};
-	arena_defer(arena, free_parsed, &sieve->parsed);
-	parse_queries(sieve);
-	return sieve;
+	struct skim *skim = arena_alloc(arena, sizeof(*skim));
+	*skim = (struct skim){arena,
+	                      queries,
+	                      arena_alloc(arena, queries->len * sizeof(struct quest)),
+	                      tokenizer_new(arena),
+	                      .waiting.arena = arena,
+	                      .passage.arena = arena};
+	arena_defer(arena, free_parsed, &skim->parsed);
+	parse_queries(skim);
+	return skim;
 }
 
 /* They start alike, or differ in one place, by no more than a swap of two letters. */
@@ -125,10 +125,10 @@ static bool resembles(struct text word, const struct query_term *term)
 	return head >= START_SIZE || (head + tail + swap >= longer && shorter >= START_SIZE - 1);
 }
 
-static void add_term(const struct sieve *sieve, const struct query *query, uint32_t number,
+static void add_term(const struct skim *skim, const struct query *query, uint32_t number,
                      struct yield *yield)
 {
-	struct text word = tokenizer_term(sieve->tokenizer, number);
+	struct text word = tokenizer_term(skim->tokenizer, number);
 	for (size_t i = 0; i < query->count; i++) {
 		if (query->terms[i].number == number && !query->terms[i].stop) {
 			yield->terms |= query_bit(i);
@@ -139,23 +139,22 @@ static void add_term(const struct sieve *sieve, const struct query *query, uint3
 	}
 }
 
-static void learn_concerns(struct sieve *sieve)
+static void learn_concerns(struct skim *skim)
 {
-	while (sieve->concerns.len < tokenizer_term_count(sieve->tokenizer)) {
+	while (skim->concerns.len < tokenizer_term_count(skim->tokenizer)) {
 		uint32_t concerns = 0;
-		for (size_t i = 0; i < sieve->queries->len; i++) {
+		for (size_t i = 0; i < skim->queries->len; i++) {
 			struct yield yield = {0};
-			add_term(sieve, sieve->quests[i].query, (uint32_t)sieve->concerns.len,
-			         &yield);
+			add_term(skim, skim->quests[i].query, (uint32_t)skim->concerns.len, &yield);
 			concerns |= (uint32_t)(yield.terms || yield.resembled) << i;
 		}
-		list_push(sieve->arena, &sieve->concerns, concerns);
+		list_push(skim->arena, &skim->concerns, concerns);
 	}
 }
 
-static uint32_t concerns_of(const struct sieve *sieve, const struct term_token *token)
+static uint32_t concerns_of(const struct skim *skim, const struct term_token *token)
 {
-	return token->term == TERM_UNSOUGHT ? 0 : sieve->concerns.items[token->term];
+	return token->term == TERM_UNSOUGHT ? 0 : skim->concerns.items[token->term];
 }
 
 static bool starts_phrase(const struct query *query, const struct term_token *token,
@@ -218,7 +217,7 @@ static bool has_room(const struct quest *quest, struct shelf *shelf, const struc
 	return score_of(quest, yield) > score_of(quest, &shelf->worst->yield);
 }
 
-static void shelve(struct sieve *sieve, struct shelf *shelf, const struct yield *yield,
+static void shelve(struct skim *skim, struct shelf *shelf, const struct yield *yield,
                    struct text line)
 {
 	size_t alike = 0;
@@ -228,91 +227,91 @@ static void shelve(struct sieve *sieve, struct shelf *shelf, const struct yield 
 		    other->yield.terms == yield->terms &&
 		    other->yield.has_phrase == yield->has_phrase && ++alike == ALIKE_MAX)
 			return;
-	size_t start = (size_t)(line.data - sieve->passage.data);
-	struct text text = text_from(buf_text(&sieve->passage), start);
+	size_t start = (size_t)(line.data - skim->passage.data);
+	struct text text = text_from(buf_text(&skim->passage), start);
 	if (text.len > line.len + TAIL_SIZE)
 		text = text_head(text, line.len + TAIL_SIZE);
 	struct shelved *place =
 		shelf->count < SHELF_SIZE ? &shelf->lines[shelf->count++] : shelf->worst;
-	*place = (struct shelved){*yield, sieve->start + (int64_t)start, sieve->lines, place->text};
-	place->text.arena = sieve->arena;
+	*place = (struct shelved){*yield, skim->start + (int64_t)start, skim->lines, place->text};
+	place->text.arena = skim->arena;
 	place->text.len = 0;
 	buf_add(&place->text, text);
 	shelf->worst = NULL;
 }
 
-static void read_line(struct sieve *sieve, size_t index, struct text line,
+static void read_line(struct skim *skim, size_t index, struct text line,
                       const struct term_token *token, const struct term_token *end)
 {
-	struct quest *quest = &sieve->quests[index];
+	struct quest *quest = &skim->quests[index];
 	struct yield yield = {0};
 	for (; token < end; token++) {
-		if (concerns_of(sieve, token) >> index & 1)
-			add_term(sieve, quest->query, token->term, &yield);
+		if (concerns_of(skim, token) >> index & 1)
+			add_term(skim, quest->query, token->term, &yield);
 		yield.has_phrase = yield.has_phrase || starts_phrase(quest->query, token, end);
 	}
 	bool guesses = false;
 	for (size_t i = 0; i < quest->query->count; i++) {
-		quest->lines_with[i] += yield.terms >> i & 1;
+		quest->lines_with[i] += (yield.terms & query_bit(i)) != 0;
 		guesses |= yield.resembled >> i & 1 && !quest->lines_with[i];
 	}
 	if (guesses && has_room(quest, &quest->guessed, &yield))
-		shelve(sieve, &quest->guessed, &yield, line);
+		shelve(skim, &quest->guessed, &yield, line);
 	yield.resembled = 0;
 	if (yield.terms && has_room(quest, &quest->sure, &yield)) {
 		yield.likeness = shape_of_line(line);
-		shelve(sieve, &quest->sure, &yield, line);
+		shelve(skim, &quest->sure, &yield, line);
 	}
 }
 
-static void read_passage(struct sieve *sieve, struct text text)
+static void read_passage(struct skim *skim, struct text text)
 {
-	if (tokenizer_trim(sieve->tokenizer, MEMORY_MAX))
-		parse_queries(sieve);
-	sieve->passage.len = 0;
-	escape_strip(&sieve->passage, text);
-	struct text rest = buf_text(&sieve->passage);
-	const token_list *tokens = tokenizer_split(sieve->tokenizer, rest);
-	learn_concerns(sieve);
-	for (size_t i = 0; i < sieve->queries->len; i++)
-		weigh_terms(&sieve->quests[i], sieve->lines);
+	if (tokenizer_trim(skim->tokenizer, MEMORY_MAX))
+		parse_queries(skim);
+	skim->passage.len = 0;
+	escape_strip(&skim->passage, text);
+	struct text rest = buf_text(&skim->passage);
+	const token_list *tokens = tokenizer_split(skim->tokenizer, rest);
+	learn_concerns(skim);
+	for (size_t i = 0; i < skim->queries->len; i++)
+		weigh_terms(&skim->quests[i], skim->lines);
 	size_t at = 0;
 	for (struct text line; text_split(&rest, '\n', &line);) {
 		size_t first = at;
-		size_t end = (size_t)(line.data - sieve->passage.data) + line.len;
+		size_t end = (size_t)(line.data - skim->passage.data) + line.len;
 		uint32_t concerns = 0;
 		for (; at < tokens->len && tokens->items[at].start <= end; at++)
-			concerns |= concerns_of(sieve, &tokens->items[at]);
+			concerns |= concerns_of(skim, &tokens->items[at]);
 		for (; concerns; concerns &= concerns - 1)
-			read_line(sieve, (size_t)__builtin_ctz(concerns), line,
+			read_line(skim, (size_t)__builtin_ctz(concerns), line,
 			          tokens->items + first, tokens->items + at);
-		sieve->lines += end < sieve->passage.len;
+		skim->lines += end < skim->passage.len;
 	}
-	sieve->start += (int64_t)sieve->passage.len;
+	skim->start += (int64_t)skim->passage.len;
 }
 
 /* Until at most `left` bytes wait. */
-static void read_passages(struct sieve *sieve, size_t left)
+static void read_passages(struct skim *skim, size_t left)
 {
-	struct text rest = buf_text(&sieve->waiting);
+	struct text rest = buf_text(&skim->waiting);
 	while (rest.len > left) {
 		size_t size = passages_next(&(struct passages){0}, rest).size;
-		read_passage(sieve, text_slice(rest, 0, size));
+		read_passage(skim, text_slice(rest, 0, size));
 		rest = text_from(rest, size);
 	}
-	buf_drop(&sieve->waiting, sieve->waiting.len - rest.len);
+	buf_drop(&skim->waiting, skim->waiting.len - rest.len);
 }
 
-void sieve_feed(struct sieve *sieve, struct text piece)
+void skim_feed(struct skim *skim, struct text piece)
 {
-	buf_add(&sieve->waiting, piece);
-	read_passages(sieve, PASSAGE_SIZE);
+	buf_add(&skim->waiting, piece);
+	read_passages(skim, PASSAGE_SIZE);
 }
 
 typedef LIST(struct shelved) shelved_list;
 
 /* Takes those that are at least half as good as the shelf's best. */
-static void take_best(struct sieve *sieve, const struct quest *quest, const struct shelf *shelf,
+static void take_best(struct skim *skim, const struct quest *quest, const struct shelf *shelf,
                       shelved_list *taken)
 {
 	double best = 0;
@@ -320,7 +319,7 @@ static void take_best(struct sieve *sieve, const struct quest *quest, const stru
 		best = MAX(best, score_of(quest, &shelf->lines[i].yield));
 	for (size_t i = 0; i < shelf->count && best > 0; i++)
 		if (2 * score_of(quest, &shelf->lines[i].yield) >= best)
-			list_push(sieve->arena, taken, shelf->lines[i]);
+			list_push(skim->arena, taken, shelf->lines[i]);
 }
 
 static int compare_starts(const void *a, const void *b)
@@ -330,15 +329,15 @@ static int compare_starts(const void *a, const void *b)
 	return (difference > 0) - (difference < 0);
 }
 
-excerpt_list sieve_finish(struct sieve *sieve)
+excerpt_list skim_finish(struct skim *skim)
 {
-	read_passages(sieve, 0);
+	read_passages(skim, 0);
 	shelved_list taken = {0};
-	for (struct quest *quest = sieve->quests; quest < sieve->quests + sieve->queries->len;
+	for (struct quest *quest = skim->quests; quest < skim->quests + skim->queries->len;
 	     quest++) {
-		weigh_terms(quest, sieve->lines);
-		take_best(sieve, quest, &quest->sure, &taken);
-		take_best(sieve, quest, &quest->guessed, &taken);
+		weigh_terms(quest, skim->lines);
+		take_best(skim, quest, &quest->sure, &taken);
+		take_best(skim, quest, &quest->guessed, &taken);
 	}
 	if (taken.len)
 		qsort(taken.items, taken.len, sizeof(*taken.items), compare_starts);
@@ -353,8 +352,8 @@ excerpt_list sieve_finish(struct sieve *sieve)
 			buf_add(&first->text,
 			        text_from(buf_text(&taken.items[i].text), (size_t)overlap));
 		}
-		list_push(sieve->arena, &excerpts,
-		          (struct excerpt){first->lines_before, buf_text(&first->text)});
+		list_push(skim->arena, &excerpts,
+		          (struct skim_excerpt){first->lines_before, buf_text(&first->text)});
 	}
 	return excerpts;
 }
