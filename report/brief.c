@@ -10,8 +10,6 @@
 #include <string.h>
 
 #define FAILURES_MAX 3
-/* A new session waits while they are parsed, only to hear how many failures are open. */
-#define ENDING_COMMANDS 50
 /* In bytes, as they are shown. */
 #define PREVIOUS_SIZE 100
 #define ID_SIZE 120
@@ -41,17 +39,12 @@ static const char *screen_step(struct gate *gate, struct work *work, const struc
 	return verdict.why;
 }
 
-static struct work work_of(struct arena *arena, struct db *db, struct session_row session)
-{
-	return (struct work){
-		.arena = arena, .db = db, .session = session.id, .worktree = session.worktree.data};
-}
-
 /* The brief points into `work`. */
 static struct brief load(struct arena *arena, struct db *db, struct session_row session,
                          struct work *work)
 {
-	*work = work_of(arena, db, session);
+	*work = (struct work){
+		.arena = arena, .db = db, .session = session.id, .worktree = session.worktree.data};
 	work_load(work, 0);
 	struct brief brief = {.arena = arena, .talk = talk_load(arena, db, session.id)};
 	brief.pass = work_last_pass(work);
@@ -169,32 +162,15 @@ static void write_ending(const struct brief *brief, struct buf *out)
 	add_open(out, steps, "plan item");
 }
 
-/* The id of the first of a session's last commands, or 0 if that leaves none out. */
-static int64_t start_of_ending(struct db *db, int64_t session)
-{
-	struct event_row event;
-	int64_t start = 0;
-	size_t count = 0;
-	struct row *row = events_query(
-		db, (struct event_filter){session, EVENT_COMMAND, .most = ENDING_COMMANDS});
-	while (events_next(db, row, &event))
-		start = ++count == ENDING_COMMANDS ? event.id : 0;
-	return start;
-}
-
 bool brief_write_previous(struct store *store, const struct repository *here, const char *id,
                           bool all_tools, struct buf *out, struct error *err)
 {
 	struct db *db = &store->db;
 	struct arena *arena = out->arena;
 	struct session_row session = sessions_latest(arena, db, here->worktree, id);
-	struct brief brief = {.arena = arena};
-	if (session.id)
-		brief.talk = talk_load(arena, db, session.id);
+	struct work work;
+	struct brief brief = session.id ? load(arena, db, session, &work) : (struct brief){0};
 	if (brief.talk.last.id) {
-		struct work work = work_of(arena, db, session);
-		work_load(&work, start_of_ending(db, session.id));
-		brief.failures = work_open_failures(&work, FAILURES_MAX);
 		buf_printf(out, "The previous session here (%s)",
 		           age_of(arena, &work, &brief.talk));
 		write_ending(&brief, out);
