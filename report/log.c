@@ -101,15 +101,6 @@ static const struct printer_form entry_form = {print_entry, describe_entry};
 
 typedef LIST(struct entry_key) key_list;
 
-static bool has_source(struct db *db, const struct entry_key *key, const char *part)
-{
-	struct arena arena = {0};
-	bool has =
-		!part || text_contains(entries_source(&arena, db, key->kind, key->subject), part);
-	arena_free(&arena);
-	return has;
-}
-
 static bool passes_gate(struct arena *arena, struct log_request *request, int64_t ref)
 {
 	/* Only a clipped record has more of an event than its subject. */
@@ -133,11 +124,13 @@ static key_list choose(struct arena *lasting, struct db *db, struct log_request 
 	key_list keys = {0};
 	struct filter filter = request->filter;
 	filter.after = MAX(filter.after, floor);
-	struct row *row = entries_query(lasting, db, &filter);
-	for (struct entry_key key; keys.len < reach_of(request) && entries_next(db, row, &key);)
-		if (has_source(db, &key, filter.source) && passes_gate(lasting, request, key.ref))
+	struct arena scratch = {0};
+	struct entries entries = entries_begin(&scratch, db, &filter);
+	for (struct entry_key key; keys.len < reach_of(request) && entries_next(&entries, &key);)
+		if (passes_gate(lasting, request, key.ref))
 			list_push(lasting, &keys, key);
-	db_done(row);
+	entries_end(&entries);
+	arena_free(&scratch);
 	return keys;
 }
 

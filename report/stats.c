@@ -206,8 +206,13 @@ bool stats_add_all(struct stats *stats, const char *root, project_stats_list *pr
 	*projects = (project_stats_list){0};
 	if (!project_all(stats->arena, root, &all, err))
 		return false;
-	list_each (project, &all)
-		list_push(stats->arena, projects, stats_add_project(stats, project));
+	list_each (project, &all) {
+		const struct project_stats *known = stats->known;
+		bool is_known = known && strcmp(known->project.key, project->key) == 0;
+		if (is_known)
+			tally_add(&stats->total, &known->tally);
+		list_push(stats->arena, projects, is_known ? *known : stats_add_project(stats, project));
+	}
 	if (projects->len)
 		qsort(projects->items, projects->len, sizeof(*projects->items), latest_first);
 	if (!stats->only_host)

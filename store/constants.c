@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "store/index/batch.h"
+#include "store/index/roster.h"
 #include "store/purge.h"
 #include "store/tally.h"
 #include "store/tombstone.h"
@@ -24,6 +25,10 @@ static const struct {
 		TOMBSTONE_EXPIRED, TOMBSTONE_RESTORED)
 	EACH(NAMED, PURGE_SESSION, PURGE_SOURCE, PURGE_REF, PURGE_PROJECT)
 	EACH(NAMED, DOCUMENT_SUBJECT, DOCUMENT_DETAIL, DOCUMENT_ITEM)
+	EACH(NAMED, ROSTER_EVENTS, ROSTER_ITEMS)
+	{"{ROSTER_SIZE}", ROSTER_SIZE},
+	{"{ROSTER_NO_EVENT}", ROSTER_NO_EVENT},
+	{"{ROSTER_ANY_CLASS}", ROSTER_ANY_CLASS},
 	{"{TALLY_USAGE}", TALLY_USAGE},
 	/* clang-format on */
 };

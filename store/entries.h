@@ -28,9 +28,22 @@ struct log_entry {
 	int64_t output;
 };
 
-/* Newest first. The filter's `source` is left to the caller. */
-struct row *entries_query(struct arena *arena, struct db *db, const struct filter *filter);
-bool entries_next(struct db *db, struct row *row, struct entry_key *key);
+/* The events that pass a filter, newest first. It goes through the log a stretch at a time. */
+struct entries {
+	struct db *db;
+	struct filter filter;
+	struct filter_memory memory;
+	const char *subjects; /* see filter_file_subjects() */
+	int_list hours;       /* those that are left, of the ones in which something may pass */
+	size_t stride;        /* how many of them the next stretch has */
+	struct row *row;
+};
+
+/* The filter must last until entries_end(). */
+struct entries entries_begin(struct arena *arena, struct db *db, const struct filter *filter);
+bool entries_next(struct entries *entries, struct entry_key *key);
+void entries_end(struct entries *entries);
+
 /* False if no event has this ref. */
 bool entries_get(struct arena *arena, struct db *db, int64_t ref, struct log_entry *entry);
 /* The ref of the event that has this output, or 0. */

@@ -5,4 +5,4 @@ SELECT 1 FROM events WHERE ref = ?1 UNION ALL SELECT 1 FROM items WHERE ref = ?1
 SELECT ref, time, text FROM items WHERE kind <> {ITEM_OUTPUT} AND source = ?1 AND path = ?2;
 
 -- name: total
-SELECT (SELECT count(*) FROM items), total(size) FROM texts WHERE id IN (SELECT text FROM items);
+SELECT items, bytes FROM holdings;

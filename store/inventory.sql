@@ -1,8 +1,18 @@
+-- Tallies tell the hours of a session's first and last events, and so nearly its place in the list.
 -- name: sessions
-SELECT s.id, s.name, s.host, min(e.time), max(e.time), count(*), sum(e.flags & {EVENT_FAILED} > 0)
-FROM sessions s JOIN events e ON e.session = s.id
-WHERE ?1 IS NULL OR s.host = ?1
-GROUP BY s.id ORDER BY max(e.time) DESC, s.id DESC LIMIT ?2 OFFSET ?3;
+WITH summed AS (
+	SELECT session, min(hour) AS first, max(hour) AS last, sum(count) AS events, sum(failures) AS failures
+	FROM tallies WHERE kind <> {TALLY_USAGE} AND count > 0 GROUP BY session
+), ranked AS MATERIALIZED (
+	SELECT *, rank() OVER (ORDER BY last DESC) AS place FROM summed JOIN sessions ON id = session
+	WHERE ?1 IS NULL OR host = ?1)
+SELECT id, name, host,
+	(SELECT time FROM events INDEXED BY events_by_time
+		WHERE time >= first * 3600000 AND session = r.id ORDER BY time LIMIT 1),
+	(SELECT time FROM events INDEXED BY events_by_time
+		WHERE time < (last + 1) * 3600000 AND session = r.id ORDER BY time DESC LIMIT 1),
+	events, failures
+FROM ranked r WHERE ?2 < 0 OR place <= ?2 + ?3 ORDER BY 5 DESC, id DESC LIMIT ?2 OFFSET ?3;
 
 -- name: sources
 SELECT i.ref, i.kind, i.source, i.path, i.time, i.text, t.size, t.lines

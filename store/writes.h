@@ -20,7 +20,7 @@ struct file_writer {
 	const char *worktree;   /* of its session, or NULL */
 };
 
-/* In no order, except that events with the same subject follow one another. */
+/* In no order, except that edits with the same subject follow one another. */
 struct row *writes_query(struct db *db, struct text name);
 bool writes_next(struct arena *arena, struct db *db, struct row *row, struct file_writer *writer);
 /* For events_next(): at most `most` of one kind that its session had before it, newest first. */

@@ -8,11 +8,19 @@ INSERT OR IGNORE INTO writes VALUES (?1, ?2);
 -- name: mark_read
 DELETE FROM unread_subjects WHERE subject = ?1;
 
+-- A path has many reads, and is seldom a command too. Indexes tell both without a look at the rows.
 -- name: writers
+WITH subjects AS MATERIALIZED (
+	SELECT subject FROM writes WHERE name = ?1 UNION SELECT subject FROM unread_subjects
+), writers AS (
+	SELECT e.* FROM subjects w CROSS JOIN events e INDEXED BY events_by_path ON e.subject = w.subject
+	WHERE e.kind IN ({EVENT_EDIT}, {EVENT_READ}) AND +e.kind = {EVENT_EDIT}
+	UNION ALL
+	SELECT e.* FROM subjects w CROSS JOIN events e ON e.subject = w.subject
+	WHERE e.kind = {EVENT_COMMAND} AND (SELECT count(*) FROM events WHERE subject = w.subject) >
+		(SELECT count(*) FROM events WHERE subject = w.subject AND kind IN ({EVENT_EDIT}, {EVENT_READ})))
 SELECT e.id, e.ref, e.session, e.time, e.kind, e.flags, e.exit_code, e.subject, e.detail, s.worktree
-FROM (SELECT subject FROM writes WHERE name = ?1 UNION SELECT subject FROM unread_subjects) w
-CROSS JOIN events e ON e.subject = w.subject LEFT JOIN sessions s ON s.id = e.session
-WHERE e.kind IN ({EVENT_COMMAND}, {EVENT_EDIT});
+FROM writers e LEFT JOIN sessions s ON s.id = e.session;
 
 -- name: before
 SELECT * FROM events WHERE session = ?1 AND kind = ?2 AND id < ?3 ORDER BY id DESC LIMIT ?4;

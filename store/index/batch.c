@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/path.h"
 #include "store/index/code.h"
+#include "store/index/tags.h"
 #include "store/record.h"
 #include "store/texts.h"
 
@@ -58,19 +59,31 @@ bool batch_find_document(struct arena *arena, struct db *db, const char *sql, in
 	                    &row->path, &row->first, &row->count);
 }
 
+/* A document has the kind of its first event alone. A script may be run before it is read. */
+static void tag_subject(struct batch_reader *reader, int64_t kind, enum tag_holder holder, struct text subject)
+{
+	bool on_file = kind == EVENT_EDIT || kind == EVENT_READ;
+	if (on_file || text_starts_with(subject, "/") || !text_contains(subject, " "))
+		tags_of_paths(&reader->tags, holder, subject);
+}
+
 static void describe(struct arena *arena, struct batch_reader *reader,
                      const struct document_row *row)
 {
 	int64_t role = row->role;
 	int64_t kind = row->kind;
-	reader->name.len = 0;
+	reader->name.len = reader->tags.len = 0;
 	reader->passages = (struct passages){0};
 	reader->titled = role == DOCUMENT_ITEM && kind != ITEM_OUTPUT;
 	reader->code = role != DOCUMENT_ITEM && (kind == EVENT_COMMAND || kind == EVENT_EDIT);
 
-	if (role == DOCUMENT_DETAIL)
-		add_name(&reader->name, texts_head(arena, reader->db, row->about, PASSAGE_SIZE));
+	if (role == DOCUMENT_DETAIL) {
+		struct text subject = texts_head(arena, reader->db, row->about, BLOCK_SIZE - 1);
+		add_name(&reader->name, text_head(subject, PASSAGE_SIZE));
+		tag_subject(reader, row->kind, TAG_BODY, subject);
+	}
 	if (role == DOCUMENT_ITEM) {
+		tags_of_paths(&reader->tags, TAG_BODY, row->path);
 		if (document_is_labelled(row->source, row->path))
 			add_name(&reader->name, row->source);
 		add_name(&reader->name, row->path);
@@ -78,6 +91,22 @@ static void describe(struct arena *arena, struct batch_reader *reader,
 		if (kind == ITEM_FILE)
 			judge_file(reader, arena, arena_string(arena, row->path));
 	}
+}
+
+/* What is left of the document, or more than a passage of it. */
+static struct text look_ahead(struct batch_reader *reader)
+{
+	struct buf *window = &reader->window;
+	int64_t end = reader->start + (int64_t)(window->len - reader->used);
+	if (window->len - reader->used <= PASSAGE_SIZE && end < reader->size) {
+		buf_drop(window, reader->used);
+		reader->used = 0;
+		size_t had = window->len;
+		texts_read_block(reader->db, reader->text, end / (int64_t)BLOCK_SIZE, window);
+		if ((int64_t)(window->len - had) != MIN(reader->size - end, (int64_t)BLOCK_SIZE))
+			db_damaged(reader->db, "a stored text");
+	}
+	return text_from(buf_text(window), reader->used);
 }
 
 static bool open_next(struct batch_reader *reader)
@@ -95,25 +124,11 @@ static bool open_next(struct batch_reader *reader)
 		reader->line = 1;
 		reader->window.len = reader->used = 0;
 		describe(&arena, reader, &row);
+		if (row.role == DOCUMENT_SUBJECT)
+			tag_subject(reader, row.kind, TAG_SUBJECT, look_ahead(reader));
 	}
 	arena_free(&arena);
 	return reader->open;
-}
-
-/* What is left of the document, or more than a passage of it. */
-static struct text look_ahead(struct batch_reader *reader)
-{
-	struct buf *window = &reader->window;
-	int64_t end = reader->start + (int64_t)(window->len - reader->used);
-	if (window->len - reader->used <= PASSAGE_SIZE && end < reader->size) {
-		buf_drop(window, reader->used);
-		reader->used = 0;
-		size_t had = window->len;
-		texts_read_block(reader->db, reader->text, end / (int64_t)BLOCK_SIZE, window);
-		if ((int64_t)(window->len - had) != MIN(reader->size - end, (int64_t)BLOCK_SIZE))
-			db_damaged(reader->db, "a stored text");
-	}
-	return text_from(buf_text(window), reader->used);
 }
 
 static size_t add_part(struct index_batch *batch, size_t at, struct text text)
@@ -148,6 +163,10 @@ static void add_passage(struct index_batch *batch, const struct batch_reader *re
 	added.code =
 		reader->code || passage.fenced ||
 		code_is_likely(text_from(buf_text(&batch->text), added.at + added.parts.title));
+	size_t tags_at = batch->text.len;
+	buf_add(&batch->text, buf_text(&reader->tags));
+	buf_add_string(&batch->text, added.code ? TAG_CODE " " : "");
+	added.parts.tags.len = batch->text.len - tags_at;
 	list_push(&batch->arena, &batch->passages, added);
 }
 
@@ -181,6 +200,7 @@ static void make_terms(void *argument)
 	struct index_batch *batch = argument;
 	list_each (passage, &batch->passages) {
 		passage->parts.text.data = batch->text.data + passage->at;
+		passage->parts.tags.data = passage->parts.text.data + passage->parts.text.len;
 		passage->terms = index_terms_add(batch->terms, passage->id, passage->parts,
 		                                 &batch->columns, &batch->spellings);
 	}

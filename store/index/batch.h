@@ -31,7 +31,7 @@ struct batch_passage {
 	int64_t line;
 	bool code;
 
-	size_t at; /* where its context and text are in the batch */
+	size_t at; /* where its context, text and tags are in the batch */
 	struct passage_parts parts;
 	struct passage_terms terms;
 };
@@ -71,6 +71,7 @@ struct batch_reader {
 	bool titled; /* its name is its title, and not just context */
 	bool code;   /* all of it is, whatever it looks like */
 	struct buf name;
+	struct buf tags;
 	struct passages passages;
 	struct buf window;
 	size_t used; /* of the window */

@@ -138,6 +138,7 @@ struct passage_terms index_terms_add(struct index_terms *terms, int64_t id,
 		words->len += text.len + 1;
 	}
 	size_t start = out->len;
+	buf_add(out, parts.tags);
 	for (size_t i = 0; i < TERM_COLUMNS; i++) {
 		buf_add(out, buf_text(&terms->columns[i]));
 		terms->columns[i].len = 0;

@@ -20,6 +20,7 @@ struct passage_parts {
 	struct text text;
 	size_t context; /* where its context ends, */
 	size_t title;   /* then its heading or name, if it has one */
+	struct text tags; /* for column 0: see tags.h */
 };
 
 struct passage_terms {

@@ -9,8 +9,6 @@
 
 /* About a quarter of a second. */
 #define PHRASE_MISSES_MAX 5000
-/* A timeline has no order of merit, so it drops what has less of the query than this. */
-#define TIMELINE_SHARE 0.4
 /* Of so many evenly spaced matches, so many stand for hundreds that pass the filters. */
 #define PROBES 128
 #define PROBES_PASSING 4
@@ -180,7 +178,7 @@ bool candidates_abound(struct candidates *candidates)
 {
 	struct matches *matches = candidates->matches;
 	size_t passing = 0;
-	for (size_t i = 0; i < PROBES && matches->list.len; i++)
+	for (size_t i = 0; i < PROBES && passing < PROBES_PASSING && matches->list.len; i++)
 		passing += document_of(candidates,
 		                       &matches->list.items[i * matches->list.len / PROBES])
 		                   ->owned;
@@ -195,6 +193,7 @@ static void order_by_time(struct candidates *candidates)
 	list_each (match, &matches->list)
 		if (document_of(candidates, match)->owned)
 			most = MAX(most, match_worth(matches, match->terms));
+	candidates->most = most;
 	matches->queue.len = 0;
 	for (size_t i = 0; i < matches->list.len; i++) {
 		const struct match *match = &matches->list.items[i];

@@ -33,6 +33,8 @@ struct candidates {
 	/* While set, each candidate has the phrases, and reading one measures its features. */
 	bool measuring;
 	size_t measured;
+	double most;             /* in a timeline, the worth of the best match that passes */
+	struct filter_ids edits; /* the events among which a file's edits are sought */
 	size_t phrase_misses;
 	bool gave_up; /* looking for a phrase */
 	struct buf text;

@@ -1,18 +1,17 @@
 /*
  * Finds the matches of a query in the index, and gives each its first score.
  *
- *  1. Choose how much to read, by the index's size and the filters.
- *  2. Read each term's postings, and correct a term that has none.
- *  3. Weigh the terms: the rarer, the more.
- *  4. In a large index, read the older postings that can still matter.
- *  5. Drop the postings that cannot pass a filter, and merge the rest by passage.
+ *  1. Read each term's newest postings, and correct a term that has none.
+ *  2. Weigh the terms: the rarer, the more.
+ *  3. With a filter, a phrase or a timeline, read them again through the sieve.
+ *  4. Read the older postings of common terms that can still matter.
+ *  5. Merge the postings by passage.
  */
 #include "store/search/match.h"
 
 #include "store/index/index.h"
 #include "store/index/spelling.h"
-#include "store/search/match.sql.h"
-#include "store/search/owner.h"
+#include "store/search/oldest.h"
 
 #include <math.h>
 
@@ -22,14 +21,10 @@
 #define POSTINGS_MAX 30000
 /* but a term with no more passages than this is never common. */
 #define POSTINGS_MIN 3000
-/* Nor is any term in an index of no more passages than this: some 80 MB. */
+/* Nor is any term in an index of no more passages than this. */
 #define SMALL_INDEX 28000
-/* In a small index, more are worth a pass over the documents, to see which can pass a filter. */
-#define FEW_POSTINGS 2000
-/* If a filter leaves less than this part of a large index, only that is read, */
-#define NARROW_SHARE 0.25
-/* and this many of a term's newest postings to tell how common it is. */
-#define SAMPLE_POSTINGS 500
+/* A term is read at once, and whole, if no more than this many times its room pass the sieve. */
+#define ROOMS_AT_ONCE 3
 /* How many passages of the rarest terms are looked up among the older ones of a common term. */
 #define RARE_POSTINGS 1000
 /* For how many common terms. Any more would hardly change the order. */
@@ -40,46 +35,70 @@
 /* Of a stop word, beside the average of the other terms. */
 #define STOP_WEIGHT 0.15
 
-/* How the postings are read. */
-enum strategy {
-	READ_ALL,    /* every term's */
-	READ_NEWEST, /* the newest of a common term, and those beside a rare one */
-	READ_WITHIN, /* those in the stretch of the index that a filter leaves */
-	READ_SIEVED, /* those of the passages that have all words of the phrases */
-};
-
 struct finder {
 	struct arena *arena;
 	struct store *store;
 	struct query *query;
 	struct matches *matches;
-	enum strategy strategy;
-	size_t room; /* for each term, at first */
-	bool shortens;
+	struct sieve *sieve;
+	bool sifting; /* whether postings are read through it */
+	size_t passages;
+	size_t room; /* for each term */
 };
 
-/* Adds at most `room` postings of the expression's first term. True if there were more. */
-static bool read_postings(struct finder *finder, const char *expression, struct span span,
-                          size_t room, struct postings *postings)
+/* Reads the postings that pass the sieve. True if there were more than there is room for. */
+static bool read_sifted(struct finder *finder, struct postings_request request)
 {
-	return postings_read(finder->arena, finder->store,
-	                     (struct postings_request){expression, {postings}, 1, span, room});
+	if (!finder->sifting)
+		return postings_read(finder->arena, finder->store, &request);
+	request.tags = finder->sieve->tags;
+	request.within = &finder->sieve->passing;
+	for (int64_t from = request.span.last;
+	     sieve_next_span(finder->sieve, from, &request.span); from = request.span.first - 1)
+		if (postings_read(finder->arena, finder->store, &request))
+			return true;
+	return false;
 }
 
-/* A term holds no quotation mark. */
+/* Adds at most `room` postings of the expression's first term, from before those that it has. */
+static bool read_older(struct finder *finder, const char *expression, size_t room,
+                       struct postings *postings)
+{
+	const int_list *list = &postings->list;
+	int64_t last = list->len ? posting_passage(list->items[list->len - 1]) - 1 : INT64_MAX;
+	return read_sifted(finder,
+	                   (struct postings_request){expression, .into = {postings}, .terms = 1,
+	                                             .span = {0, last}, .room = room});
+}
+
 static const char *quoted(struct finder *finder, struct text term)
 {
-	return arena_printf(finder->arena, "\"%.*s\"", TEXT_ARGS(term));
+	return postings_quoted(finder->arena, term);
+}
+
+/* How many passages pass the sieve, if they are known and lie all over the index. Else SIZE_MAX. */
+static size_t count_scattered(struct sieve *sieve)
+{
+	if (sieve->floor || sieve->tags)
+		return SIZE_MAX;
+	int64_t covered = 0;
+	for (struct span span = {.first = INT64_MAX}; sieve_next_span(sieve, span.first - 1, &span);)
+		covered += span.last - span.first;
+	return covered > sieve->newest / 2 ? bits_count(&sieve->passing) : SIZE_MAX;
 }
 
 static struct postings read_term(struct finder *finder, struct text term)
 {
-	if (finder->strategy == READ_ALL)
-		return postings_read_all(finder->arena, finder->store, quoted(finder, term),
-		                         finder->room);
 	struct postings postings = {0};
-	postings.common =
-		read_postings(finder, quoted(finder, term), SPAN_ALL, finder->room, &postings);
+	size_t most = finder->sifting ? count_scattered(finder->sieve) : finder->passages;
+	if (most <= finder->room * (finder->sifting ? ROOMS_AT_ONCE : 1))
+		postings_read(finder->arena, finder->store,
+		              &(struct postings_request){
+				      quoted(finder, term), .into = {&postings}, .terms = 1,
+				      .span = SPAN_ALL, .room = most, .at_once = true,
+				      .within = finder->sifting ? &finder->sieve->passing : NULL});
+	else
+		postings.common = read_older(finder, quoted(finder, term), finder->room, &postings);
 	return postings;
 }
 
@@ -90,7 +109,7 @@ static void correct(struct finder *finder, size_t index)
 	struct postings *best = &finder->matches->postings[index];
 
 	text_list spellings =
-		spelling_suggest(finder->arena, &finder->store->db, term->word, finder->shortens);
+		spelling_suggest(finder->arena, &finder->store->db, term->word, finder->sieve->search->thorough);
 	list_each (spelling, &spellings) {
 		struct postings postings = read_term(finder, *spelling);
 		if (postings.list.len > best->list.len) {
@@ -121,7 +140,7 @@ static void weigh_terms(struct finder *finder, struct index_size size)
 	double passages = (double)size.passages;
 	double sum = 0;
 	double counted = 0;
-	int64_t newest = db_value(&finder->store->db, SQL_NEWEST_PASSAGE, DB_NO_ARGS);
+	int64_t newest = finder->sieve->newest;
 	for (size_t i = 0; i < finder->query->count; i++) {
 		struct postings *postings = &finder->matches->postings[i];
 		double found = (double)postings->list.len;
@@ -179,11 +198,11 @@ static void complete_common(struct finder *finder)
 			!finder->query->terms[i].join && postings->list.len && !postings->common;
 		finder->matches->capped |= postings->common;
 		if (postings->common && room && completed++ < COMPLETED_MAX)
-			read_postings(finder,
-			              arena_printf(finder->arena, "%s AND (%s)",
-			                           quoted(finder, finder->query->terms[i].text),
-			                           buf_string(&rare)),
-			              (struct span){0, oldest_of(postings) - 1}, room, postings);
+			read_older(finder,
+			           arena_printf(finder->arena, "%s AND (%s)",
+			                        quoted(finder, finder->query->terms[i].text),
+			                        buf_string(&rare)),
+			           room, postings);
 	}
 	finder->matches->capped &= !typed_rare;
 }
@@ -208,11 +227,11 @@ static void add_conjunction(struct finder *finder, uint64_t terms, struct buf *e
 }
 
 /* Reads the passages that have all words of the phrases, for which FTS5 can skip the others. */
-static void complete_phrases(struct finder *finder, size_t passages)
+static void complete_phrases(struct finder *finder)
 {
 	const struct query *query = finder->query;
 	struct postings *postings = finder->matches->postings;
-	struct postings_request request = {.span = SPAN_ALL, .room = passages};
+	struct postings_request request = {.span = SPAN_ALL, .room = finder->passages};
 	struct buf all = {.arena = finder->arena};
 	add_conjunction(finder, query->required, &all);
 	add_conjunction(finder, phrase_terms(query) & ~query->required, &all);
@@ -223,54 +242,40 @@ static void complete_phrases(struct finder *finder, size_t passages)
 			request.into[request.terms++] = &postings[i];
 		}
 	}
-	postings_read(finder->arena, finder->store, request);
+	read_sifted(finder, request);
 
 	size_t found = postings[__builtin_ctzll(query->required)].list.len;
-	for (size_t i = 0; i < query->count && found; i++)
-		if (postings[i].common && !(query->required & query_bit(i)))
-			read_postings(finder,
-			              arena_printf(finder->arena, "%s %s",
-			                           quoted(finder, query->terms[i].text),
-			                           request.expression),
-			              (struct span){0, oldest_of(&postings[i]) - 1}, found,
-			              &postings[i]);
-}
-
-/* From the first of the spans to the last. */
-static struct span hull_of(const span_list *spans)
-{
-	return spans->len ? (struct span){spans->items[spans->len - 1].first, spans->items[0].last}
-	                  : (struct span){0};
-}
-
-static void complete_within(struct finder *finder, struct span hull)
-{
-	for (size_t i = 0; i < finder->query->count; i++) {
-		struct postings *postings = &finder->matches->postings[i];
-		if (postings->common && oldest_of(postings) > hull.first)
-			read_postings(
-				finder, quoted(finder, finder->query->terms[i].text),
-				(struct span){hull.first, MIN(hull.last, oldest_of(postings) - 1)},
-				(size_t)(hull.last - hull.first + 1), postings);
+	for (size_t i = 0; i < query->count; i++) {
+		if (found && postings[i].common && !(query->required & query_bit(i)))
+			read_older(finder,
+			           arena_printf(finder->arena, "%s %s",
+			                        quoted(finder, query->terms[i].text),
+			                        request.expression),
+			           found, &postings[i]);
+		postings[i].common = false;
 	}
 }
 
-/* Drops at one stroke most of what a filter would refuse one by one. */
-static void keep_within(struct finder *finder, const struct span *kept, size_t count)
+static void drop_sifted(const struct sieve *sieve, int_list *list)
+{
+	size_t len = 0;
+	list_each (posting, list)
+		if (sieve_may_have(sieve, posting_passage(*posting)))
+			list->items[len++] = *posting;
+	list->len = len;
+}
+
+/* Leaves each term the postings that pass. Of one that was read whole, it has them already. */
+static void sift_terms(struct finder *finder)
 {
 	for (size_t i = 0; i < finder->query->count; i++) {
-		int_list *list = &finder->matches->postings[i].list;
-		size_t len = 0;
-		for (size_t at = 0, span = 0; at < list->len && span < count;) {
-			int64_t passage = posting_passage(list->items[at]);
-			if (passage < kept[span].first)
-				span++;
-			else if (passage > kept[span].last)
-				at++;
-			else
-				list->items[len++] = list->items[at++];
-		}
-		list->len = len;
+		struct postings *postings = &finder->matches->postings[i];
+		double idf = postings->idf;
+		if (postings->common || (postings->list.len && finder->sieve->tags))
+			*postings = read_term(finder, finder->query->terms[i].text);
+		else
+			drop_sifted(finder->sieve, &postings->list);
+		postings->idf = idf;
 	}
 }
 
@@ -282,8 +287,7 @@ static size_t count_postings(const struct finder *finder)
 	return total;
 }
 
-/* Drops the parts of an identifier that is not all there. */
-static uint64_t counting_terms(const struct query *query, uint64_t present)
+uint64_t match_counting_terms(const struct query *query, uint64_t present)
 {
 	uint64_t counting = 0;
 	for (uint64_t rest = present; rest; rest &= rest - 1) {
@@ -327,7 +331,7 @@ static void merge_postings(struct finder *finder)
 		}
 		if (query->required & ~present)
 			continue;
-		uint64_t terms = counting_terms(query, present);
+		uint64_t terms = match_counting_terms(query, present);
 		double score = 0;
 		bool own = false;
 		for (uint64_t rest = terms; rest; rest &= rest - 1) {
@@ -344,21 +348,6 @@ static void merge_postings(struct finder *finder)
 	}
 }
 
-/* Filters that a large part of the log often passes. */
-static bool may_be_wide(const struct search *search, const struct query *query)
-{
-	const struct filter *filter = &search->filter;
-	return filter_is_set(filter) && !filter->session && !filter->source && !filter->file &&
-	       !search->content && !search->timeline && !query->phrases.len;
-}
-
-/* Any of these could pass nothing but old matches. */
-static bool needs_all_matches(const struct search *search, const struct query *query)
-{
-	return filter_is_set(&search->filter) || search->content || search->timeline ||
-	       query->phrases.len;
-}
-
 static void read_terms(struct finder *finder)
 {
 	const struct query *query = finder->query;
@@ -373,51 +362,50 @@ static void read_terms(struct finder *finder)
 	}
 }
 
-/* For a large index. `share` is the part of it that a filter leaves. */
-static enum strategy choose_strategy(const struct query *query, const struct search *search,
-                                     double share)
+/* Reads the weighed terms again, as far as the filters, the phrases or the order ask for. */
+static void read_narrowed(struct finder *finder, size_t reach)
 {
-	if (share < NARROW_SHARE)
-		return READ_WITHIN;
-	if (query->required && __builtin_popcountll(phrase_terms(query)) > 1)
-		return READ_SIEVED;
-	return needs_all_matches(search, query) ? READ_ALL : READ_NEWEST;
+	const struct query *query = finder->query;
+	struct sieve *sieve = finder->sieve;
+	bool many = count_postings(finder) > MATCHES_FEW;
+	bool timeline = sieve->search->timeline;
+	bool small = finder->passages <= SMALL_INDEX;
+	/* In a large log, one text may have so many owners that to try them all is slow. */
+	finder->sifting = many || !small;
+	if (!finder->sifting)
+		return;
+	sieve_open(sieve);
+	if (timeline || query->phrases.len || reach == SIZE_MAX)
+		finder->room = finder->passages;
+	bool oldest = timeline && many && reach < SIZE_MAX;
+	if (oldest)
+		oldest_choose(finder->store, query, sieve, reach, finder->matches);
+	if (!oldest && !small && query->required && __builtin_popcountll(phrase_terms(query)) > 1)
+		complete_phrases(finder);
+	else
+		sift_terms(finder);
 }
 
 struct matches *match_find(struct arena *arena, struct store *store, struct query *query,
-                           const struct search *search, bool hopeful)
+                           struct sieve *sieve, size_t reach)
 {
+	const struct search *search = sieve->search;
 	struct index_size size = index_size(store);
-	struct finder finder = {arena, store, query,
-	                        .matches = arena_alloc(arena, sizeof(struct matches)),
-	                        .shortens = search->thorough};
+	struct finder finder = {arena, store, query, arena_alloc(arena, sizeof(struct matches)),
+	                        sieve, .passages = (size_t)size.passages};
+	finder.matches->horizon = MATCH_NEVER;
 	size_t typed = query_count_sought(query);
 	if (typed == 0 || size.passages <= 0)
 		return finder.matches;
 	bool small = size.passages <= SMALL_INDEX;
-	span_list spans = {0};
-	bool has_spans = !small && owner_spans(arena, &store->db, search, &spans);
-	struct span hull = hull_of(&spans);
-	double share = has_spans ? (double)(hull.last - hull.first) / (double)size.passages : 1;
-	finder.matches->hoped = hopeful && !small && may_be_wide(search, query);
-	finder.strategy = small                   ? READ_ALL
-	                  : finder.matches->hoped ? READ_NEWEST
-	                                          : choose_strategy(query, search, share);
-	finder.room = finder.strategy == READ_ALL      ? (size_t)size.passages
-	              : finder.strategy == READ_NEWEST ? MAX(POSTINGS_MAX / typed, POSTINGS_MIN)
-	                                               : SAMPLE_POSTINGS;
+	bool narrowed = filter_is_set(&search->filter) || search->content || search->timeline ||
+	                query->phrases.len;
+	finder.room = small ? finder.passages : MAX(POSTINGS_MAX / typed, POSTINGS_MIN);
 	read_terms(&finder);
 	weigh_terms(&finder, size);
-	if (finder.strategy == READ_NEWEST)
-		complete_common(&finder);
-	else if (finder.strategy == READ_WITHIN)
-		complete_within(&finder, hull);
-	else if (finder.strategy == READ_SIEVED)
-		complete_phrases(&finder, (size_t)size.passages);
-	if (small && count_postings(&finder) > FEW_POSTINGS)
-		has_spans = owner_spans(arena, &store->db, search, &spans);
-	if (has_spans)
-		keep_within(&finder, spans.items, spans.len);
+	if (narrowed)
+		read_narrowed(&finder, reach);
+	complete_common(&finder);
 	merge_postings(&finder);
 	return finder.matches;
 }

@@ -1,8 +1,12 @@
 /* Matches: the passages that have a term of the query. Their first score is BM25, by the index. */
 #pragma once
 
-#include "store/search/postings.h"
-#include "store/search/search.h"
+#include "store/search/sieve.h"
+
+/* A timeline has no order of merit, so it drops what has less of the query than this. */
+#define TIMELINE_SHARE 0.4
+/* To look up the owners of so many matches costs no more than to spare them would. */
+#define MATCHES_FEW 500
 
 struct match {
 	int64_t passage;
@@ -22,6 +26,19 @@ struct queued {
 	uint32_t tie; /* among equals, the lower the sooner */
 };
 
+/* A place in a timeline. Within one moment, the order is that of arrival. */
+struct match_moment {
+	int64_t time;
+	int64_t passage;
+};
+
+#define MATCH_NEVER ((struct match_moment){INT64_MAX, INT64_MAX})
+
+static inline bool match_is_before(struct match_moment a, struct match_moment b)
+{
+	return a.time < b.time || (a.time == b.time && a.passage < b.passage);
+}
+
 struct matches {
 	struct postings postings[QUERY_TERMS_MAX];
 	double usual_length; /* of a passage */
@@ -29,17 +46,22 @@ struct matches {
 	LIST(struct match) list; /* newest first */
 	LIST(struct queued) queue;
 	bool capped;
-	bool hoped;
 	uint64_t corrected; /* terms */
+
+	/* Of a timeline: from here on, matches are missing. MATCH_NEVER if none are. */
+	struct match_moment horizon;
+	double most; /* the worth of the best match, as the sieve has it, or 0 */
 };
 
 /*
- * Corrects the terms that the index lacks. Unless there is a filter or a phrase, it takes only the
- * newest passages of a common term, and those that have a rare term too. If `hopeful`, it does so
- * despite a filter of time, host, kind or outcome, and says that in `hoped`.
+ * Corrects the terms that the index lacks, and takes what the sieve lets through, though not all:
+ * of a common term the newest passages and those that have a rare term too, or for a timeline the
+ * `reach` oldest. With a `reach` of SIZE_MAX it takes all.
  */
 struct matches *match_find(struct arena *arena, struct store *store, struct query *query,
-                           const struct search *search, bool hopeful);
+                           struct sieve *sieve, size_t reach);
+/* Drops from these terms the parts of an identifier that is not all there. */
+uint64_t match_counting_terms(const struct query *query, uint64_t present);
 /* The index of the first match that is not newer than the passage. */
 size_t match_locate(const struct matches *matches, int64_t passage);
 /* What one term adds to a match's score. The passage's `length` makes it exact, and may be 0. */

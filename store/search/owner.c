@@ -7,8 +7,6 @@
 #include "store/record.h"
 #include "store/search/owner.sql.h"
 
-#include <stdlib.h>
-
 /* How far back to look for an owner that is nearer than the newest. */
 #define OWNERS_MAX 32
 
@@ -30,13 +28,17 @@ struct owner_row {
 static struct row *query_owners(struct db *db, const struct filter *filter, int64_t text,
                                 const struct names *names)
 {
+	struct filter_ids ids = names->role == DOCUMENT_ITEM ? filter->items : filter->events;
+	struct db_value first = db_int(ids.first);
+	struct db_value last = db_int(ids.last ? ids.last : INT64_MAX);
 	if (names->role == DOCUMENT_SUBJECT)
-		return db_query(db, SQL_SUBJECT_OWNERS, DB_ARGS(FILTER_ARGS(filter), db_int(text)));
+		return db_query(db, SQL_SUBJECT_OWNERS,
+		                DB_ARGS(FILTER_ARGS(filter), first, last, db_int(text)));
 	if (names->role == DOCUMENT_DETAIL)
 		return db_query(db, SQL_DETAIL_OWNERS,
-		                DB_ARGS(FILTER_ARGS(filter), db_int(text), db_id(names->about)));
+		                DB_ARGS(FILTER_ARGS(filter), first, last, db_int(text), db_id(names->about)));
 	return db_query(db, SQL_ITEM_OWNERS,
-	                DB_ARGS(FILTER_ARGS(filter), db_int(text), db_text(names->source),
+	                DB_ARGS(FILTER_ARGS(filter), first, last, db_int(text), db_text(names->source),
 	                        db_text(names->path)));
 }
 
@@ -158,10 +160,9 @@ void owner_find(struct arena *arena, struct db *db, const struct search *search,
 	db_done(row);
 }
 
-void owner_edits(struct arena *arena, struct db *db, const struct search *search,
+void owner_edits(struct arena *arena, struct db *db, struct filter filter,
                  const struct owner *path, owner_list *edits)
 {
-	struct filter filter = search->filter;
 	if (filter.kinds && !(filter.kinds & 1U << EVENT_EDIT))
 		return;
 	filter.kinds = 1U << EVENT_EDIT;
@@ -204,37 +205,6 @@ void owner_prepare(struct db *db)
 	if (sqlite3_create_function(db->sqlite, "contains", 3, SQLITE_UTF8, NULL, contains, NULL,
 	                            NULL) != SQLITE_OK)
 		error_fatal("out of memory");
-}
-
-static struct row *query_spans(struct db *db, const struct search *search)
-{
-	const struct filter *filter = &search->filter;
-	if (filter->session)
-		return db_query(db, SQL_SPANS_OF_SESSION, DB_ARGS(db_string(filter->session)));
-	return filter->source
-	               ? db_query(db, SQL_SPANS_OF_SOURCE, DB_ARGS(db_string(filter->source)))
-	               : NULL;
-}
-
-static int compare_spans(const void *a, const void *b)
-{
-	int64_t first = ((const struct span *)a)->first;
-	int64_t second = ((const struct span *)b)->first;
-	return (first < second) - (first > second);
-}
-
-bool owner_spans(struct arena *arena, struct db *db, const struct search *search, span_list *spans)
-{
-	struct row *row = query_spans(db, search);
-	for (struct span span; row && db_fetch(db, row, NULL, &span.first, &span.last);) {
-		if (spans->len && spans->items[spans->len - 1].last == span.first - 1)
-			spans->items[spans->len - 1].last = span.last;
-		else
-			list_push(arena, spans, span);
-	}
-	if (spans->len)
-		qsort(spans->items, spans->len, sizeof(struct span), compare_spans);
-	return row != NULL;
 }
 
 enum hit_state owner_state(const struct owner *document)

@@ -1,7 +1,6 @@
 /* Owners: the event or item that a hit names, among those that share its text and name. */
 #pragma once
 
-#include "store/search/postings.h"
 #include "store/search/search.h"
 
 enum nearness {
@@ -44,15 +43,11 @@ void owner_find(struct arena *arena, struct db *db, const struct search *search,
 typedef LIST(struct owner) owner_list;
 
 /* Adds a path's document once for each edit that passes the filters, newest first. */
-void owner_edits(struct arena *arena, struct db *db, const struct search *search,
+void owner_edits(struct arena *arena, struct db *db, struct filter filter,
                  const struct owner *path, owner_list *edits);
 /* The ref of the prompt that the asking session is working on, or 0. */
 int64_t owner_open_question(struct db *db, const struct search *search);
 
-typedef LIST(struct span) span_list;
-
-/* The spans outside which nothing passes the filters, newest first. False if they are not known. */
-bool owner_spans(struct arena *arena, struct db *db, const struct search *search, span_list *spans);
 /* Looks at the file that the document came from. */
 enum hit_state owner_state(const struct owner *document);
 

@@ -3,12 +3,12 @@ SELECT text, size, first, count, role, about, source, path
 FROM documents d JOIN texts t ON t.id = d.text WHERE d.id = ?1;
 
 -- Each gives owners, newest first, with the same columns. ?1 to ?8 are a filter: see filter.h.
--- ?9 is the text.
+-- Their ids are from ?9 to ?10, and ?11 is the text.
 
 -- name: subject_owners
 SELECT ref, kind, time, s.name, s.host, s.worktree, 0, e.id, e.session, flags, detail
 FROM events e INDEXED BY events_by_subject LEFT JOIN sessions s ON s.id = e.session
-WHERE subject = ?9
+WHERE subject = ?11 AND e.id BETWEEN ?9 AND ?10
 	AND (?1 IS NULL OR s.name = ?1 OR inherits(?1, s.name, e.time))
 	AND (?2 IS NULL OR s.worktree = ?2) AND (?3 IS NULL OR s.host = ?3)
 	AND (NOT ?4 OR ?4 >> e.kind & 1) AND (NOT ?5 OR (?5 = 1) = (e.flags & {EVENT_FAILED}))
@@ -19,7 +19,7 @@ ORDER BY e.id DESC;
 -- name: detail_owners
 SELECT ref, kind, time, s.name, s.host, s.worktree, 0, 0, 0, flags, 0
 FROM events e INDEXED BY events_by_detail LEFT JOIN sessions s ON s.id = e.session
-WHERE detail = ?9 AND subject IS ?10
+WHERE detail = ?11 AND subject IS ?12 AND e.id BETWEEN ?9 AND ?10
 	AND (?1 IS NULL OR s.name = ?1 OR inherits(?1, s.name, e.time))
 	AND (?2 IS NULL OR s.worktree = ?2) AND (?3 IS NULL OR s.host = ?3)
 	AND (NOT ?4 OR ?4 >> e.kind & 1) AND (NOT ?5 OR (?5 = 1) = (e.flags & {EVENT_FAILED}))
@@ -32,7 +32,7 @@ SELECT i.ref, i.kind, i.time, s.name, s.host, coalesce(i.worktree, s.worktree), 
 	e.flags, 0
 FROM items i INDEXED BY items_by_text LEFT JOIN sessions s ON s.id = i.session
 	LEFT JOIN events e ON e.output = i.ref
-WHERE text = ?9 AND source = ?10 AND path = ?11
+WHERE text = ?11 AND source = ?12 AND path = ?13 AND i.id BETWEEN ?9 AND ?10
 	AND (?1 IS NULL OR s.name = ?1 OR inherits(?1, s.name, i.time))
 	AND (?2 IS NULL OR coalesce(i.worktree, s.worktree) = ?2) AND (?3 IS NULL OR s.host = ?3)
 	AND (NOT ?4 OR ?4 >> e.kind & 1)
@@ -58,17 +58,3 @@ WHERE id BETWEEN ?1 - 32 AND ?1 - 1 AND session = ?2 ORDER BY id DESC;
 SELECT (SELECT first FROM documents WHERE text = subject AND role = {DOCUMENT_SUBJECT})
 FROM events NOT INDEXED
 WHERE id BETWEEN ?1 + 1 AND ?1 + 32 AND session = ?2 ORDER BY id;
-
--- These two give the passages of documents that may pass one filter.
-
--- name: spans_of_source
-SELECT first, first + count - 1 FROM documents
-WHERE (role <> {DOCUMENT_ITEM} OR contains(?1, path, source)) AND first > 0;
-
--- name: spans_of_session
-WITH own AS (SELECT id FROM sessions WHERE name = ?1 OR inherits(?1, name, 0))
-SELECT first, first + count - 1 FROM documents WHERE first > 0 AND text IN (
-	SELECT subject FROM events WHERE session IN own
-	UNION ALL SELECT detail FROM events WHERE session IN own
-	UNION ALL SELECT text FROM items WHERE session IN own
-);

@@ -2,19 +2,35 @@
 
 #include "store/search/postings.sql.h"
 
+static int column_of(const Fts5ExtensionApi *api, Fts5Context *row, size_t term)
+{
+	Fts5PhraseIter columns;
+	int column = 0;
+	api->xPhraseFirstColumn(row, (int)term, &columns, &column);
+	return MAX(column, 0);
+}
+
 /* Keeps the row, until there is no more room. */
 static int keep_row(const Fts5ExtensionApi *api, Fts5Context *row, void *context)
 {
 	struct postings_request *request = context;
+	int64_t passage = api->xRowid(row);
+	if (passage > request->span.last)
+		return SQLITE_DONE;
+	if (request->within && !bits_has(request->within, passage))
+		return SQLITE_OK;
+	if (request->having) {
+		bits_add(request->having, passage);
+		if (!bits_has(request->own, passage) && column_of(api, row, 0))
+			bits_add(request->own, passage);
+		return SQLITE_OK;
+	}
 	if (request->room == 0)
 		return SQLITE_DONE;
-	int64_t passage = (int64_t)((uint64_t)api->xRowid(row) << POSTING_COLUMN_BITS);
 	for (size_t i = 0; i < request->terms; i++) {
-		Fts5PhraseIter columns;
-		int column = 0;
-		api->xPhraseFirstColumn(row, (int)i, &columns, &column);
 		int_list *list = &request->into[i]->list;
-		list->items[list->len++] = passage | MAX(column, 0);
+		list->items[list->len++] = (int64_t)((uint64_t)passage << POSTING_COLUMN_BITS) |
+		                           column_of(api, row, i);
 	}
 	request->room--;
 	return SQLITE_OK;
@@ -66,29 +82,27 @@ static void make_room(struct arena *arena, const struct postings_request *reques
 	}
 }
 
-static bool run(struct arena *arena, struct store *store, const struct postings_request *request,
-                const char *sql, const struct db_value *args)
+bool postings_read(struct arena *arena, struct store *store, struct postings_request *request)
 {
+	const char *expression =
+		request->tags ? arena_printf(arena, "(%s)%s", request->expression, request->tags)
+			      : request->expression;
+	bool at_once = request->at_once && !request->tags;
 	make_room(arena, request, request->room);
 	store->searcher->request = *request;
-	bool more = db_value(&store->db, sql, args);
+	bool more = at_once ? db_value(&store->db, SQL_ALL_POSTINGS, DB_ARGS(db_string(expression)))
+	                    : db_value(&store->db, SQL_NEWEST_POSTINGS,
+	                               DB_ARGS(db_string(expression), db_int(request->span.first),
+	                                       db_int(request->span.last)));
+	request->room = store->searcher->request.room;
 	make_room(arena, request, 0);
+	if (at_once && request->terms)
+		reverse(&request->into[0]->list);
 	return more;
 }
 
-bool postings_read(struct arena *arena, struct store *store, struct postings_request request)
+/* A term holds no quotation mark. */
+const char *postings_quoted(struct arena *arena, struct text term)
 {
-	return run(arena, store, &request, SQL_NEWEST_POSTINGS,
-	           DB_ARGS(db_string(request.expression), db_int(request.span.first),
-	                   db_int(request.span.last)));
-}
-
-struct postings postings_read_all(struct arena *arena, struct store *store, const char *term,
-                                  size_t room)
-{
-	struct postings postings = {0};
-	struct postings_request request = {.into = {&postings}, .terms = 1, .room = room};
-	run(arena, store, &request, SQL_ALL_POSTINGS, DB_ARGS(db_string(term)));
-	reverse(&postings.list);
-	return postings;
+	return arena_printf(arena, "\"%.*s\"", TEXT_ARGS(term));
 }

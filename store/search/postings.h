@@ -1,6 +1,7 @@
 /* Postings: the passages that have a term, as the index gives them. */
 #pragma once
 
+#include "base/bits.h"
 #include "store/index/terms.h"
 #include "store/search/query.h"
 #include "store/store.h"
@@ -34,11 +35,18 @@ struct span {
 
 struct postings_request {
 	const char *expression; /* in FTS5's syntax */
+	const char *tags;       /* what follows it: see sieve.h. May be NULL. */
 	/* Where the postings of its first terms are added. */
 	struct postings *into[QUERY_TERMS_MAX];
 	size_t terms;
-	struct span span;
-	size_t room; /* for how many more passages */
+	struct span span; /* from the start, if it is read at once */
+	size_t room;               /* for how many more passages */
+	const struct bits *within; /* unless NULL, others are passed over */
+	bool at_once; /* it is one term, and there is room for all: that reads twice as fast */
+
+	/* Unless NULL, passages are only noted: all here, and those whose own text has the term. */
+	struct bits *having;
+	struct bits *own;
 };
 
 /* Kept with the store's connection. */
@@ -49,8 +57,7 @@ struct searcher {
 
 /* Once for each connection, with its searcher's request. False if the database has failed. */
 bool postings_prepare(struct store *store, struct postings_request *shared);
-/* Reads the newest passages that match. True if there were more than it had room for. */
-bool postings_read(struct arena *arena, struct store *store, struct postings_request request);
-/* Faster, for all the passages of one term, which are at most `room`. */
-struct postings postings_read_all(struct arena *arena, struct store *store, const char *term,
-                                  size_t room);
+/* Reads the newest passages that match, and takes them off its room. True if there were more. */
+bool postings_read(struct arena *arena, struct store *store, struct postings_request *request);
+/* The expression for one term. */
+const char *postings_quoted(struct arena *arena, struct text term);

@@ -157,7 +157,9 @@ static bool give_edits(struct hit_page *page, const struct owner *path, double s
 {
 	struct candidates *candidates = page->candidates;
 	owner_list edits = {0};
-	owner_edits(candidates->arena, candidates->db, candidates->search, path, &edits);
+	struct filter filter = candidates->search->filter;
+	filter.events = candidates->edits;
+	owner_edits(candidates->arena, candidates->db, filter, path, &edits);
 	for (size_t i = 0; i < edits.len; i++)
 		if (i < few)
 			give(page, (struct page_slot){NULL, &edits.items[i], score});
@@ -255,6 +257,10 @@ void present_hits(struct arena *arena, struct scorer *scorer, struct hits *hits)
 		schedule_edits(&page);
 	lead_with_files(scorer);
 	for (struct candidate *candidate; !hits->more && (candidate = score_next(scorer));) {
+		struct match_moment moment = {candidate->document->hit.time,
+		                              candidate->match->passage};
+		if (!match_is_before(moment, matches->horizon))
+			break;
 		bool hit = is_hit(candidates, &shown, candidate);
 		/* To tell of a match that rests on corrections alone would spell its words out. */
 		if (!hits->withheld && candidate->match->terms & ~matches->corrected)
@@ -262,7 +268,7 @@ void present_hits(struct arena *arena, struct scorer *scorer, struct hits *hits)
 		if (hit)
 			place(&page, candidate, question);
 	}
-	give_later(&page, INT64_MAX);
+	give_later(&page, matches->horizon.time - 1);
 	/* Scoring has read passages that may be withheld. No spelling may come from those. */
 	bool reads_again = search->withholds && matches->corrected;
 	if (reads_again)

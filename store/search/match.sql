@@ -1,2 +1,0 @@
--- name: newest_passage
-SELECT max(id) FROM passages;
