@@ -1,23 +1,38 @@
-"""One session's log, as it grows from 1,000 events to a million."""
+"""One session's log, as it grows from 1,000 events to a million; then a year's million."""
 import itertools
 import json
+import time
 from pathlib import Path
 from typing import Any, Iterator
 
 from client import Dashboard, Server, time_tool
 from plan import Plan
-from report import Section, under
-from timing import Process, cli, hook, time_alone, time_process
+from report import Row, Section, Verdict, under, within
+from timing import Process, cli, hook, merged, time_alone, time_once, time_process, time_processes
 from workbench import ROUND, Payload, Workbench, command, edit, event, failure
+from year_log import COMMON, OLD_HOST, RARE_HOST, USUAL_HOST, file_name, session_name, write_year
 
 SIZES = [1000, 10_000, 100_000, 1_000_000]
 # The size that the targets are set for.
 JUDGED = 100_000
 ROUNDS = 40
+YEAR_ROUNDS = 10
 ERROR = "src/lexer.c:12:5: error: unknown type name '%s'"
 UNIT = "unitNUMBER"
 # The events before the unit of work.
 OPENING = 3
+
+WORD = COMMON[0]
+# Some pass nearly all, some few, some only old events, and some none.
+FILTERS = [
+    ["--after", "300d"], ["--after", "2d"], ["--after", "2999-01-01"], ["--before", "360d"],
+    ["--host", USUAL_HOST], ["--host", OLD_HOST], ["--host", RARE_HOST], ["--host", "cursor"],
+    ["--session", session_name(3)], ["--scope", "worktree"], ["--kind", "edit"], ["--kind", "plan"],
+    ["--failed"], ["--file", file_name(0)], ["--file", "src/part7"], ["--file", "src"],
+    ["--file", "file4321.c"], ["--file", "absent.c"], ["--source", "grep"],
+]
+ORDERS_AND_TYPES = [["--sort", "timeline"], ["--sort", "timeline", "--after", "100d"],
+                    ["--content-type", "code"], ["--content-type", "prose"]]
 
 
 def recorded_export() -> list[dict[str, Any]]:
@@ -88,6 +103,51 @@ def add_judged_rows(section: Section, rounds: int, bench: Workbench) -> None:
                     dashboard.time("log", [{"limit": 200}] * rounds))
 
 
+def similar_memory(row: Row) -> Verdict:
+    assert row.bare
+    return Verdict("within 1.5x of its memory", row.ours.memory <= 1.5 * row.bare.memory)
+
+
+def add_year_rows(section: Section, rounds: int, events: int) -> None:
+    """For a search, "bare" is the same word with no option."""
+    bench, label = Workbench(), f"A year's {events:,}:"
+    write_year(bench.home / "export.jsonl", bench.project, events)
+    bench.run("context-mode", "import", bench.home / "export.jsonl")
+    bench.run("context-mode", "search", WORD)
+    bench.settle()
+    for options in FILTERS + ORDERS_AND_TYPES:
+        plain, narrowed = time_processes(bench, rounds, cli("search", WORD),
+                                         cli("search", WORD, *options))
+        section.add(f"{label} a common word with `{' '.join(options)}`", narrowed, within(3),
+                    similar_memory, bare=plain)
+    for args in ["search", WORD], ["log"]:
+        section.add(f"{label} `{args[0]}` with a `--source` that nothing has",
+                    time_process(bench, 1, cli(*args, "--source", "absent")))
+    for options in FILTERS:
+        section.add(f"{label} `log {' '.join(options)}`",
+                    time_process(bench, rounds, cli("log", *options)), under(50))
+    for args in ["log", "--file", file_name(0)], ["stats"], ["why", file_name(0)]:
+        firsts = []
+        for _ in range(rounds):
+            bench.send({**edit(bench.project / file_name(0)), "tool_use_id": str(time.time_ns())})
+            bench.settle()
+            firsts.append(time_once(bench, cli(*args)))
+        section.add(f"{label} `{' '.join(args)}`, first after a new event", merged(firsts),
+                    under(50))
+    server = Server(bench)
+    for name, value in ("host", OLD_HOST), ("after", "2d"), ("sort", "timeline"):
+        filters: dict[str, Any] = {"queries": [WORD], name: value}
+        section.add(f"{label} `ctx_search` with `{name}`",
+                    time_tool(server, rounds, "ctx_search", **filters), under(50))
+    server.close()
+    with Dashboard(bench) as dashboard:
+        for name, arguments in [("sessions", {"limit": 50}),
+                                ("log", {"limit": 200, "session": session_name(3)}),
+                                ("search", {"queries": [WORD], "host": OLD_HOST})]:
+            section.add(f"{label} the dashboard's {name}",
+                        dashboard.time(name, [arguments] * rounds), under(50))
+
+
 def statusline(bench: Workbench) -> Process:
     return Process(cli("statusline").argv, bench.encode(event("Status")))
 
@@ -113,4 +173,5 @@ def measure(plan: Plan) -> Section:
             bench.settle()
         if size == JUDGED:
             add_judged_rows(section, rounds, bench)
+    add_year_rows(section, plan.scaled(YEAR_ROUNDS), plan.scaled(SIZES[-1]))
     return section

@@ -13,6 +13,8 @@
 #define FILE_MAX ((size_t)16 << 20)
 /* More than one edit takes to print. */
 #define EDIT_SIZE 2500
+/* The answer is mostly among so many of the newest edits. Each takes a read of the disk. */
+#define EDITS_FIRST 500
 
 static const struct printer_limits limits = {.model = 5, .people = 10, .programs = -1};
 
@@ -35,6 +37,7 @@ struct why_question {
 
 	const char *withheld;
 	LIST(struct why_edit) answers;
+	bool at_origin; /* of the line: older edits do not matter */
 };
 
 /* Takes ":NUMBER" from the end. */
@@ -128,6 +131,7 @@ static bool follow_line(struct why_question *question, const file_edit_list *edi
 			list_push(arena, &question->answers, (struct why_edit){edit, line});
 		if (line.verdict == BLAME_MAYBE && !guess.edit)
 			guess = (struct why_edit){edit, line};
+		question->at_origin = line.is_origin && question->answers.len;
 		if (line.is_origin || question->answers.len == question->wanted)
 			break;
 	}
@@ -201,8 +205,17 @@ static bool run(struct call *call, struct error *err)
 		return false;
 	question.db = &store->db;
 	question.gate = reader_gate(call, store);
-	file_edit_list edits = file_edits_find(call->arena, store, question.path);
-	if (!answer(&question, &edits, err) || !db_check(question.db, err))
+	int64_t since = writes_since(question.db, text_of(path_name(question.path)), EDITS_FIRST);
+	file_edit_list edits = file_edits_find(call->arena, store, question.path, since);
+	if (!answer(&question, &edits, err))
+		return false;
+	if (since && !question.at_origin && question.answers.len < question.wanted) {
+		question.answers.len = 0;
+		edits = file_edits_find(call->arena, store, question.path, 0);
+		if (!answer(&question, &edits, err))
+			return false;
+	}
+	if (!db_check(question.db, err))
 		return false;
 	print_answers(&question, offset, edits.len);
 	return db_check(question.db, err);

@@ -17,6 +17,7 @@
 
 struct sought_file {
 	struct store *store;
+	int64_t since;
 	string_list worktrees; /* past and present */
 	const char *path;
 	const char *tail; /* the path within its worktree, from the slash on; NULL outside any */
@@ -120,7 +121,7 @@ static void add_edits(struct arena *arena, struct sought_file *file, const char 
 	}
 	struct db *db = &file->store->db;
 	struct text name = text_of(path_name(path));
-	struct row *row = writes_query(db, name);
+	struct row *row = writes_query(db, name, file->since);
 	struct file_writer last = {0};
 	bool changes = false;
 	for (struct file_writer writer = {0}; writes_next(arena, db, row, &writer);) {
@@ -148,10 +149,10 @@ static int newest_first(const void *a, const void *b)
 	return (difference > 0) - (difference < 0);
 }
 
-file_edit_list file_edits_find(struct arena *arena, struct store *store, const char *path)
+file_edit_list file_edits_find(struct arena *arena, struct store *store, const char *path, int64_t since)
 {
 	file_edit_list edits = {0};
-	struct sought_file file = {.store = store};
+	struct sought_file file = {.store = store, .since = since};
 	list_push(arena, &file.worktrees, store->project.repository.worktree);
 	origin_worktrees(arena, &store->db, &file.worktrees);
 	const char *real = path_real(arena, NULL, path);

@@ -40,9 +40,14 @@ bool writes_update(struct store *store, writes_reader *reader, struct error *err
 	return db_commit(db, ok ? err : &later) && ok;
 }
 
-struct row *writes_query(struct db *db, struct text name)
+int64_t writes_since(struct db *db, struct text name, int64_t edits)
 {
-	return db_query(db, SQL_WRITERS, DB_ARGS(db_int(key_of(name))));
+	return db_value(db, SQL_TIME_OF_EDIT, DB_ARGS(db_int(key_of(name)), db_int(edits)));
+}
+
+struct row *writes_query(struct db *db, struct text name, int64_t since)
+{
+	return db_query(db, SQL_WRITERS, DB_ARGS(db_int(key_of(name)), db_int(since)));
 }
 
 bool writes_next(struct arena *arena, struct db *db, struct row *row, struct file_writer *writer)

@@ -20,8 +20,10 @@ struct file_writer {
 	const char *worktree;   /* of its session, or NULL */
 };
 
+/* A time since which files of this name have had so many edits. 0 if they have had no more. */
+int64_t writes_since(struct db *db, struct text name, int64_t edits);
 /* In no order, except that edits with the same subject follow one another. */
-struct row *writes_query(struct db *db, struct text name);
+struct row *writes_query(struct db *db, struct text name, int64_t since);
 bool writes_next(struct arena *arena, struct db *db, struct row *row, struct file_writer *writer);
 /* For events_next(): at most `most` of one kind that its session had before it, newest first. */
 struct row *writes_query_before(struct db *db, const struct event_row *event, enum event_kind kind,

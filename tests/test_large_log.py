@@ -226,6 +226,19 @@ def test_what_takes_the_place_of_purged_events_is_found(changing):
     assert sorted(found) == in_time(new, lambda it: it["host"] == "cursor")
 
 
+def test_why_reaches_past_the_newest_edits_of_a_busy_file(world):
+    path = world.project / "busy.c"
+    lines = [f"int counter_number_{number} = {number};" for number in range(700)]
+    path.write_text("".join(line + "\n" for line in lines))
+    events = [make_event(world.project, number + 1, kind="edit", failed=False, subject=str(path),
+                         detail=f"+{line}\n") for number, line in enumerate(lines)]
+    import_events(world, events)
+    assert refs(world.records("why", "busy.c")) == refs(reversed(events))
+    assert refs(world.records("why", "busy.c", "--limit", 2)) == refs(events[:-3:-1])
+    for line in 3, 690:
+        assert refs(world.records("why", f"busy.c:{line}")) == [events[line - 1]["ref"]]
+
+
 def test_stats_count_a_text_once_for_as_long_as_an_item_has_it(world):
     def held():
         store = world.records("stats")[0]["store"]

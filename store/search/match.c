@@ -81,10 +81,10 @@ static size_t count_scattered(struct sieve *sieve)
 {
 	if (sieve->floor || sieve->tags)
 		return SIZE_MAX;
-	int64_t covered = 0;
+	int64_t cost = 0; /* of reading the spans one by one, in passages that are read at once */
 	for (struct span span = {.first = INT64_MAX}; sieve_next_span(sieve, span.first - 1, &span);)
-		covered += span.last - span.first;
-	return covered > sieve->newest / 2 ? bits_count(&sieve->passing) : SIZE_MAX;
+		cost += 2 * (span.last - span.first + SIEVE_GAP_MIN);
+	return cost > sieve->newest ? bits_count(&sieve->passing) : SIZE_MAX;
 }
 
 static struct postings read_term(struct finder *finder, struct text term)

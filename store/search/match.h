@@ -50,7 +50,7 @@ struct matches {
 
 	/* Of a timeline: from here on, matches are missing. MATCH_NEVER if none are. */
 	struct match_moment horizon;
-	double most; /* the worth of the best match, as the sieve has it, or 0 */
+	double most; /* the worth of the best match, as the sieve has it; 0 if all are alike */
 };
 
 /*

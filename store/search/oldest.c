@@ -9,6 +9,7 @@ struct oldest_choice {
 	struct arena *arena;
 	const struct query *query;
 	struct matches *matches;
+	uint64_t terms;                      /* that the index has */
 	struct bits having[QUERY_TERMS_MAX]; /* the passages of each term */
 	struct bits own;                     /* those that have any term in their own text */
 	int64_t last;                        /* the last passage that those sets know of */
@@ -128,25 +129,20 @@ static bool find_oldest(struct oldest_choice *choice, struct sieve *sieve,
 	return true;
 }
 
-/* Gives the terms that the index has. */
-static uint64_t read_terms(struct oldest_choice *choice, struct store *store,
-                           const struct sieve *sieve)
+/* To tell a passage's own terms from those of its context takes time. One term can do without. */
+static void read_terms(struct oldest_choice *choice, struct store *store, const struct sieve *sieve)
 {
-	const struct query *query = choice->query;
-	uint64_t terms = 0;
+	bool single = __builtin_popcountll(choice->terms) == 1;
 	choice->own = bits_new(choice->arena, sieve->newest);
-	for (size_t i = 0; i < query->count; i++) {
-		if (!choice->matches->postings[i].list.len)
-			continue;
-		terms |= query_bit(i);
-		choice->having[i] = bits_new(choice->arena, sieve->newest);
+	for (uint64_t rest = choice->terms; rest; rest &= rest - 1) {
+		size_t i = (size_t)__builtin_ctzll(rest);
+		choice->having[i] = single ? choice->own : bits_new(choice->arena, sieve->newest);
 		postings_read(choice->arena, store,
 		              &(struct postings_request){
-				      postings_quoted(choice->arena, query->terms[i].text),
+				      postings_quoted(choice->arena, choice->query->terms[i].text),
 				      sieve->tags, .span = {0, choice->last}, .at_once = true,
-				      .having = &choice->having[i], .own = &choice->own});
+				      .having = &choice->having[i], .own = single ? NULL : &choice->own});
 	}
-	return terms;
 }
 
 /* Reads the index up to a passage. False if the answer may lie beyond that. */
@@ -156,7 +152,8 @@ static bool choose(struct oldest_choice choice, struct store *store, struct siev
 	struct matches *matches = choice.matches;
 	matches->most = 0;
 	matches->horizon = MATCH_NEVER;
-	uint64_t terms = match_counting_terms(choice.query, read_terms(&choice, store, sieve));
+	read_terms(&choice, store, sieve);
+	uint64_t terms = match_counting_terms(choice.query, choice.terms);
 	int64_t best = find_best(&choice, sieve);
 	if ((choice.last < INT64_MAX && matches->most < match_worth(matches, terms)) ||
 	    (best && !find_oldest(&choice, sieve, rosters)))
@@ -172,6 +169,8 @@ void oldest_choose(struct store *store, const struct query *query, struct sieve 
 {
 	struct arena arena = {0};
 	struct oldest_choice choice = {&arena, query, matches, .wanted = wanted};
+	for (size_t i = 0; i < query->count; i++)
+		choice.terms |= matches->postings[i].list.len ? query_bit(i) : 0;
 	roster_list rosters = {0};
 	list_each (roster, &sieve->rosters)
 		list_push(&arena, &rosters, *roster);
@@ -183,5 +182,7 @@ void oldest_choose(struct store *store, const struct query *query, struct sieve 
 		choice.last = INT64_MAX;
 		choose(choice, store, sieve, &rosters);
 	}
+	if (__builtin_popcountll(choice.terms) == 1)
+		matches->most = 0;
 	arena_free(&arena);
 }

@@ -21,7 +21,7 @@ static int keep_row(const Fts5ExtensionApi *api, Fts5Context *row, void *context
 		return SQLITE_OK;
 	if (request->having) {
 		bits_add(request->having, passage);
-		if (!bits_has(request->own, passage) && column_of(api, row, 0))
+		if (request->own && !bits_has(request->own, passage) && column_of(api, row, 0))
 			bits_add(request->own, passage);
 		return SQLITE_OK;
 	}

@@ -44,9 +44,8 @@ struct postings_request {
 	const struct bits *within; /* unless NULL, others are passed over */
 	bool at_once; /* it is one term, and there is room for all: that reads twice as fast */
 
-	/* Unless NULL, passages are only noted: all here, and those whose own text has the term. */
-	struct bits *having;
-	struct bits *own;
+	struct bits *having; /* unless NULL, passages are only noted here, */
+	struct bits *own;    /* and also here, unless NULL, if their own text has the term */
 };
 
 /* Kept with the store's connection. */

@@ -9,8 +9,6 @@
 
 /* About a millisecond of reading rosters. If that is all there is, the sieve is complete at once. */
 #define ENTRIES_AT_ONCE 100000
-/* To start reading postings anew costs as much as to pass over so many passages. */
-#define GAP_MIN 16000
 
 static const char *tags_for(struct arena *arena, const struct search *search)
 {
@@ -228,7 +226,7 @@ bool sieve_next_span(struct sieve *sieve, int64_t from, struct span *span)
 		/* A word of the set at a time. */
 		span->first = MAX(span->first - span->first % 64, sieve->floor);
 		next = bits_previous(&sieve->passing, span->first - 1);
-		if (next < sieve->floor || span->first - next > GAP_MIN)
+		if (next < sieve->floor || span->first - next > SIEVE_GAP_MIN)
 			break;
 	}
 	return span->last >= 0;

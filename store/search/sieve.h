@@ -12,6 +12,9 @@
 #include "store/search/postings.h"
 #include "store/search/search.h"
 
+/* To start reading postings anew costs as much as to pass over so many passages. */
+#define SIEVE_GAP_MIN 12000
+
 struct sieve {
 	struct arena *arena;
 	struct db *db;
