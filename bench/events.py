@@ -140,10 +140,13 @@ def add_year_rows(section: Section, rounds: int, events: int) -> None:
         section.add(f"{label} `ctx_search` with `{name}`",
                     time_tool(server, rounds, "ctx_search", **filters), under(50))
     server.close()
+    calls: dict[str, dict[str, Any]] = {
+        "sessions": {"limit": 50},
+        "log": {"limit": 200, "session": session_name(3)},
+        "search": {"queries": [WORD], "host": OLD_HOST},
+    }
     with Dashboard(bench) as dashboard:
-        for name, arguments in [("sessions", {"limit": 50}),
-                                ("log", {"limit": 200, "session": session_name(3)}),
-                                ("search", {"queries": [WORD], "host": OLD_HOST})]:
+        for name, arguments in calls.items():
             section.add(f"{label} the dashboard's {name}",
                         dashboard.time(name, [arguments] * rounds), under(50))
 

@@ -149,7 +149,8 @@ static int newest_first(const void *a, const void *b)
 	return (difference > 0) - (difference < 0);
 }
 
-file_edit_list file_edits_find(struct arena *arena, struct store *store, const char *path, int64_t since)
+file_edit_list file_edits_find(struct arena *arena, struct store *store, const char *path,
+                               int64_t since)
 {
 	file_edit_list edits = {0};
 	struct sought_file file = {.store = store, .since = since};

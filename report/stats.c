@@ -211,7 +211,8 @@ bool stats_add_all(struct stats *stats, const char *root, project_stats_list *pr
 		bool is_known = known && strcmp(known->project.key, project->key) == 0;
 		if (is_known)
 			tally_add(&stats->total, &known->tally);
-		list_push(stats->arena, projects, is_known ? *known : stats_add_project(stats, project));
+		list_push(stats->arena, projects,
+		          is_known ? *known : stats_add_project(stats, project));
 	}
 	if (projects->len)
 		qsort(projects->items, projects->len, sizeof(*projects->items), latest_first);

@@ -27,7 +27,7 @@ struct stats {
 	const char *session;   /* whose events go into `of_session`; may be NULL */
 	struct store *open;    /* of a project that need not be opened again; may be NULL */
 	const struct project_stats *known; /* one that is summed already, for the total alone */
-	struct tally_cut cut;  /* splits `hours`, so that none lies in two of the reader's days */
+	struct tally_cut cut; /* splits `hours`, so that none lies in two of the reader's days */
 
 	struct tally total;
 	struct tally expired; /* the part of the total that is of projects which were swept away */

@@ -41,7 +41,8 @@ bool filter_has_file(const struct filter *filter, struct text paths)
 
 struct filter_memory filter_memory(struct arena *arena, struct db *db, const struct filter *filter)
 {
-	int64_t newest = filter->source || filter->file ? db_value(db, SQL_NEWEST_SUBJECT, DB_NO_ARGS) : 0;
+	int64_t newest =
+		filter->source || filter->file ? db_value(db, SQL_NEWEST_SUBJECT, DB_NO_ARGS) : 0;
 	newest = MIN(newest, INT32_MAX);
 	return (struct filter_memory){db, filter, bits_new(arena, newest), bits_new(arena, newest),
 	                              .text.arena = arena};

@@ -31,7 +31,8 @@ struct filter {
 	const char *file;          /* this absolute path, or anything below it, */
 	const char *file_as_typed; /* or a path that ends so */
 
-	/* Where a search has found that all which passes lies, so that it need look nowhere else. */
+	/* Where a search has found that all which passes lies, so that it need look nowhere else.
+	 */
 	struct filter_ids events;
 	struct filter_ids items;
 };

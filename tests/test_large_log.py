@@ -214,6 +214,14 @@ def test_a_script_that_was_run_before_it_was_edited_is_a_file(changing):
     assert [event["kind"] for event in world.log("--file", "go")] == ["edit"]
 
 
+def test_the_words_of_a_neighbour_count_though_it_fails_the_filter(changing):
+    world, _ = changing
+    world.prompt("about the zeppelin", session="first")
+    world.reply("common answer one", session="first")
+    world.reply("common answer two", session="second")
+    assert world.search("common zeppelin", "--kind", "reply")[0]["session"] == "first"
+
+
 def test_what_takes_the_place_of_purged_events_is_found(changing):
     world, events = changing
     gone = {event["session"] for event in events[-1500:]}

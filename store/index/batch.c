@@ -60,7 +60,8 @@ bool batch_find_document(struct arena *arena, struct db *db, const char *sql, in
 }
 
 /* A document has the kind of its first event alone. A script may be run before it is read. */
-static void tag_subject(struct batch_reader *reader, int64_t kind, enum tag_holder holder, struct text subject)
+static void tag_subject(struct batch_reader *reader, int64_t kind, enum tag_holder holder,
+                        struct text subject)
 {
 	bool on_file = kind == EVENT_EDIT || kind == EVENT_READ;
 	if (on_file || text_starts_with(subject, "/") || !text_contains(subject, " "))

@@ -28,8 +28,8 @@ struct roster {
 	int64_t number; /* its owners' ids, divided by ROSTER_SIZE */
 	int64_t earliest, latest;
 	int64_t low_session, high_session;
-	int64_t classes; /* a bit for each */
-	int64_t highest; /* passage */
+	int64_t classes;  /* a bit for each */
+	int64_t highest;  /* passage */
 	struct text made; /* its entries, unless they are stored */
 };
 

@@ -31,14 +31,14 @@ WHERE next > ?2;
 SELECT ifnull(max(number), -1) FROM rosters WHERE side = ?1;
 
 -- name: first_void
-SELECT side, number FROM rosters WHERE classes IS NULL LIMIT 1;
+SELECT side, number FROM rosters INDEXED BY rosters_void WHERE classes IS NULL LIMIT 1;
 
 -- name: heads
 SELECT side, number, earliest, latest, low_session, high_session, classes, highest, classes IS NULL
 FROM rosters INDEXED BY roster_heads WHERE side IN ({ROSTER_EVENTS}, {ROSTER_ITEMS});
 
 -- name: entries
-SELECT entries FROM rosters WHERE side = ?1 AND number = ?2;
+SELECT entries FROM rosters WHERE id = ?2 * 2 + ?1;
 
 -- name: store
-INSERT OR REPLACE INTO rosters VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9);
+INSERT OR REPLACE INTO rosters VALUES (?2 * 2 + ?1, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9);

@@ -1,5 +1,6 @@
 /*
- * Tags: terms that no text gives, by which the index knows a passage's files and whether it is code.
+ * Tags: terms that no text gives, by which the index knows a passage's files and whether it is
+ * code.
  *
  * A path has a tag for each folder above it, for its last part and for its last two. So tags find
  * all that is on a file, and now and then something else.

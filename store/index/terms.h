@@ -18,8 +18,8 @@ struct index_terms *index_terms_new(struct arena *arena);
 /* A passage, as stretches of one text. Each ends where the next starts. */
 struct passage_parts {
 	struct text text;
-	size_t context; /* where its context ends, */
-	size_t title;   /* then its heading or name, if it has one */
+	size_t context;   /* where its context ends, */
+	size_t title;     /* then its heading or name, if it has one */
 	struct text tags; /* for column 0: see tags.h */
 };
 

@@ -5,7 +5,7 @@
  *  2. Weigh the terms: the rarer, the more.
  *  3. With a filter, a phrase or a timeline, read them again through the sieve.
  *  4. Read the older postings of common terms that can still matter.
- *  5. Merge the postings by passage.
+ *  5. Merge the postings by passage: see matches.c.
  */
 #include "store/search/match.h"
 
@@ -15,8 +15,6 @@
 
 #include <math.h>
 
-/* BM25's k1: how soon more mentions of a term stop counting. */
-#define SATURATION 1.2
 /* About 5 ms of reading, shared out between the terms, */
 #define POSTINGS_MAX 30000
 /* but a term with no more passages than this is never common. */
@@ -53,8 +51,8 @@ static bool read_sifted(struct finder *finder, struct postings_request request)
 		return postings_read(finder->arena, finder->store, &request);
 	request.tags = finder->sieve->tags;
 	request.within = &finder->sieve->passing;
-	for (int64_t from = request.span.last;
-	     sieve_next_span(finder->sieve, from, &request.span); from = request.span.first - 1)
+	for (int64_t from = request.span.last; sieve_next_span(finder->sieve, from, &request.span);
+	     from = request.span.first - 1)
 		if (postings_read(finder->arena, finder->store, &request))
 			return true;
 	return false;
@@ -82,7 +80,8 @@ static size_t count_scattered(struct sieve *sieve)
 	if (sieve->floor || sieve->tags)
 		return SIZE_MAX;
 	int64_t cost = 0; /* of reading the spans one by one, in passages that are read at once */
-	for (struct span span = {.first = INT64_MAX}; sieve_next_span(sieve, span.first - 1, &span);)
+	for (struct span span = {.first = INT64_MAX};
+	     sieve_next_span(sieve, span.first - 1, &span);)
 		cost += 2 * (span.last - span.first + SIEVE_GAP_MIN);
 	return cost > sieve->newest ? bits_count(&sieve->passing) : SIZE_MAX;
 }
@@ -108,8 +107,8 @@ static void correct(struct finder *finder, size_t index)
 	struct query_term *term = &finder->query->terms[index];
 	struct postings *best = &finder->matches->postings[index];
 
-	text_list spellings =
-		spelling_suggest(finder->arena, &finder->store->db, term->word, finder->sieve->search->thorough);
+	text_list spellings = spelling_suggest(finder->arena, &finder->store->db, term->word,
+	                                       finder->sieve->search->thorough);
 	list_each (spelling, &spellings) {
 		struct postings postings = read_term(finder, *spelling);
 		if (postings.list.len > best->list.len) {
@@ -127,12 +126,6 @@ static void correct(struct finder *finder, size_t index)
 static int64_t oldest_of(const struct postings *postings)
 {
 	return posting_passage(postings->list.items[postings->list.len - 1]);
-}
-
-static double saturate(const struct matches *matches, int column, int64_t length)
-{
-	double count = index_terms_count(column, length, matches->usual_length);
-	return count * (SATURATION + 1) / (count + SATURATION);
 }
 
 static void weigh_terms(struct finder *finder, struct index_size size)
@@ -159,7 +152,7 @@ static void weigh_terms(struct finder *finder, struct index_size size)
 			finder->matches->postings[i].idf = STOP_WEIGHT * sum / MAX(counted, 1);
 	finder->matches->usual_length = (double)size.words / passages;
 	for (int column = 0; column < TERM_COLUMNS; column++)
-		finder->matches->saturation[column] = saturate(finder->matches, column, 0);
+		finder->matches->saturation[column] = match_saturate(finder->matches, column, 0);
 }
 
 /* The rarest terms, joined by OR. Gives their number of postings. */
@@ -279,75 +272,6 @@ static void sift_terms(struct finder *finder)
 	}
 }
 
-static size_t count_postings(const struct finder *finder)
-{
-	size_t total = 0;
-	for (size_t i = 0; i < finder->query->count; i++)
-		total += finder->matches->postings[i].list.len;
-	return total;
-}
-
-uint64_t match_counting_terms(const struct query *query, uint64_t present)
-{
-	uint64_t counting = 0;
-	for (uint64_t rest = present; rest; rest &= rest - 1) {
-		size_t i = (size_t)__builtin_ctzll(rest);
-		counting |= query->terms[i].siblings & ~present ? 0 : query_bit(i);
-	}
-	return counting;
-}
-
-static void merge_postings(struct finder *finder)
-{
-	const struct query *query = finder->query;
-	struct matches *matches = finder->matches;
-	struct postings_cursor {
-		const int64_t *at, *end;
-		size_t term;
-	} cursors[QUERY_TERMS_MAX];
-	size_t count = 0;
-	size_t total = count_postings(finder);
-	for (size_t i = 0; i < query->count; i++) {
-		const int_list *list = &matches->postings[i].list;
-		if (list->len)
-			cursors[count++] =
-				(struct postings_cursor){list->items, list->items + list->len, i};
-	}
-	matches->list.items = arena_resize(finder->arena, NULL, total * sizeof(struct match));
-	matches->queue.items = arena_resize(finder->arena, NULL, total * sizeof(struct queued));
-	while (count) {
-		int64_t passage = INT64_MIN;
-		for (size_t i = 0; i < count; i++)
-			passage = MAX(passage, posting_passage(*cursors[i].at));
-		size_t columns[QUERY_TERMS_MAX];
-		uint64_t present = 0;
-		for (size_t i = count; i-- > 0;) {
-			if (posting_passage(*cursors[i].at) != passage)
-				continue;
-			columns[cursors[i].term] = posting_column(*cursors[i].at);
-			present |= query_bit(cursors[i].term);
-			if (++cursors[i].at == cursors[i].end)
-				cursors[i] = cursors[--count];
-		}
-		if (query->required & ~present)
-			continue;
-		uint64_t terms = match_counting_terms(query, present);
-		double score = 0;
-		bool own = false;
-		for (uint64_t rest = terms; rest; rest &= rest - 1) {
-			size_t i = (size_t)__builtin_ctzll(rest);
-			score += matches->postings[i].idf * matches->saturation[columns[i]];
-			own |= columns[i] > 0;
-		}
-		if (!own || (query->required & ~terms))
-			continue;
-		uint32_t index = (uint32_t)matches->list.len;
-		matches->queue.items[matches->queue.len++] = (struct queued){score, index, index};
-		matches->list.items[matches->list.len++] =
-			(struct match){.passage = passage, .terms = terms};
-	}
-}
-
 static void read_terms(struct finder *finder)
 {
 	const struct query *query = finder->query;
@@ -367,7 +291,7 @@ static void read_narrowed(struct finder *finder, size_t reach)
 {
 	const struct query *query = finder->query;
 	struct sieve *sieve = finder->sieve;
-	bool many = count_postings(finder) > MATCHES_FEW;
+	bool many = match_count_postings(finder->matches, query) > MATCHES_FEW;
 	bool timeline = sieve->search->timeline;
 	bool small = finder->passages <= SMALL_INDEX;
 	/* In a large log, one text may have so many owners that to try them all is slow. */
@@ -375,6 +299,9 @@ static void read_narrowed(struct finder *finder, size_t reach)
 	if (!finder->sifting)
 		return;
 	sieve_open(sieve);
+	for (size_t i = 0; i < query->count; i++)
+		list_each (posting, &finder->matches->postings[i].list)
+			list_push(finder->arena, &finder->matches->unsifted[i], *posting);
 	if (timeline || query->phrases.len || reach == SIZE_MAX)
 		finder->room = finder->passages;
 	bool oldest = timeline && many && reach < SIZE_MAX;
@@ -391,7 +318,8 @@ struct matches *match_find(struct arena *arena, struct store *store, struct quer
 {
 	const struct search *search = sieve->search;
 	struct index_size size = index_size(store);
-	struct finder finder = {arena, store, query, arena_alloc(arena, sizeof(struct matches)),
+	struct finder finder = {arena, store,
+	                        query, arena_alloc(arena, sizeof(struct matches)),
 	                        sieve, .passages = (size_t)size.passages};
 	finder.matches->horizon = MATCH_NEVER;
 	size_t typed = query_count_sought(query);
@@ -406,41 +334,6 @@ struct matches *match_find(struct arena *arena, struct store *store, struct quer
 	if (narrowed)
 		read_narrowed(&finder, reach);
 	complete_common(&finder);
-	merge_postings(&finder);
+	match_merge(arena, query, finder.matches);
 	return finder.matches;
-}
-
-size_t match_locate(const struct matches *matches, int64_t passage)
-{
-	size_t low = 0;
-	for (size_t high = matches->list.len; low < high;) {
-		size_t middle = (low + high) / 2;
-		if (matches->list.items[middle].passage > passage)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
-double match_term_score(const struct matches *matches, const struct match *match, size_t term,
-                        int64_t length)
-{
-	if (!(match->terms & query_bit(term)))
-		return 0;
-	const struct postings *postings = &matches->postings[term];
-	const int64_t *at = postings->list.items;
-	for (size_t left = postings->list.len; left > 1; left -= left / 2)
-		at += posting_passage(at[left / 2]) >= match->passage ? left / 2 : 0;
-	size_t column = posting_column(*at);
-	return postings->idf *
-	       (length ? saturate(matches, (int)column, length) : matches->saturation[column]);
-}
-
-double match_worth(const struct matches *matches, uint64_t terms)
-{
-	double worth = 0;
-	for (; terms; terms &= terms - 1)
-		worth += matches->postings[__builtin_ctzll(terms)].idf;
-	return worth;
 }

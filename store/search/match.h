@@ -41,7 +41,9 @@ static inline bool match_is_before(struct match_moment a, struct match_moment b)
 
 struct matches {
 	struct postings postings[QUERY_TERMS_MAX];
-	double usual_length; /* of a passage */
+	int_list unsifted[QUERY_TERMS_MAX]; /* the newest postings, whether or not they pass a
+	                                       filter */
+	double usual_length;                /* of a passage */
 	double saturation[TERM_COLUMNS];
 	LIST(struct match) list; /* newest first */
 	LIST(struct queued) queue;
@@ -60,6 +62,11 @@ struct matches {
  */
 struct matches *match_find(struct arena *arena, struct store *store, struct query *query,
                            struct sieve *sieve, size_t reach);
+/* Fills the list and the queue from the postings, which have been weighed. */
+void match_merge(struct arena *arena, const struct query *query, struct matches *matches);
+size_t match_count_postings(const struct matches *matches, const struct query *query);
+/* BM25's factor for a term in this column. The passage's `length` may be 0. */
+double match_saturate(const struct matches *matches, int column, int64_t length);
 /* Drops from these terms the parts of an identifier that is not all there. */
 uint64_t match_counting_terms(const struct query *query, uint64_t present);
 /* The index of the first match that is not newer than the passage. */
@@ -67,5 +74,8 @@ size_t match_locate(const struct matches *matches, int64_t passage);
 /* What one term adds to a match's score. The passage's `length` makes it exact, and may be 0. */
 double match_term_score(const struct matches *matches, const struct match *match, size_t term,
                         int64_t length);
+/* What each term would add to the score of a passage that is no match because of a filter. */
+void match_unsifted_scores(const struct matches *matches, const struct query *query,
+                           int64_t passage, double scores[QUERY_TERMS_MAX]);
 /* The sum of these terms' idf. */
 double match_worth(const struct matches *matches, uint64_t terms);

@@ -141,7 +141,8 @@ static void read_terms(struct oldest_choice *choice, struct store *store, const 
 		              &(struct postings_request){
 				      postings_quoted(choice->arena, choice->query->terms[i].text),
 				      sieve->tags, .span = {0, choice->last}, .at_once = true,
-				      .having = &choice->having[i], .own = single ? NULL : &choice->own});
+				      .having = &choice->having[i],
+				      .own = single ? NULL : &choice->own});
 	}
 }
 

@@ -36,10 +36,11 @@ static struct row *query_owners(struct db *db, const struct filter *filter, int6
 		                DB_ARGS(FILTER_ARGS(filter), first, last, db_int(text)));
 	if (names->role == DOCUMENT_DETAIL)
 		return db_query(db, SQL_DETAIL_OWNERS,
-		                DB_ARGS(FILTER_ARGS(filter), first, last, db_int(text), db_id(names->about)));
+		                DB_ARGS(FILTER_ARGS(filter), first, last, db_int(text),
+		                        db_id(names->about)));
 	return db_query(db, SQL_ITEM_OWNERS,
-	                DB_ARGS(FILTER_ARGS(filter), first, last, db_int(text), db_text(names->source),
-	                        db_text(names->path)));
+	                DB_ARGS(FILTER_ARGS(filter), first, last, db_int(text),
+	                        db_text(names->source), db_text(names->path)));
 }
 
 static bool next_owner(struct db *db, struct row *row, struct owner_row *owner)
@@ -160,8 +161,8 @@ void owner_find(struct arena *arena, struct db *db, const struct search *search,
 	db_done(row);
 }
 
-void owner_edits(struct arena *arena, struct db *db, struct filter filter,
-                 const struct owner *path, owner_list *edits)
+void owner_edits(struct arena *arena, struct db *db, struct filter filter, const struct owner *path,
+                 owner_list *edits)
 {
 	if (filter.kinds && !(filter.kinds & 1U << EVENT_EDIT))
 		return;

@@ -43,8 +43,8 @@ void owner_find(struct arena *arena, struct db *db, const struct search *search,
 typedef LIST(struct owner) owner_list;
 
 /* Adds a path's document once for each edit that passes the filters, newest first. */
-void owner_edits(struct arena *arena, struct db *db, struct filter filter,
-                 const struct owner *path, owner_list *edits);
+void owner_edits(struct arena *arena, struct db *db, struct filter filter, const struct owner *path,
+                 owner_list *edits);
 /* The ref of the prompt that the asking session is working on, or 0. */
 int64_t owner_open_question(struct db *db, const struct search *search);
 

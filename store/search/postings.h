@@ -39,7 +39,7 @@ struct postings_request {
 	/* Where the postings of its first terms are added. */
 	struct postings *into[QUERY_TERMS_MAX];
 	size_t terms;
-	struct span span; /* from the start, if it is read at once */
+	struct span span;          /* from the start, if it is read at once */
 	size_t room;               /* for how many more passages */
 	const struct bits *within; /* unless NULL, others are passed over */
 	bool at_once; /* it is one term, and there is room for all: that reads twice as fast */

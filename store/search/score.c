@@ -52,9 +52,15 @@ static void add_neighbour(struct scorer *scorer, struct neighbour_scores *around
 	struct candidates *candidates = scorer->candidates;
 	struct matches *matches = candidates->matches;
 	size_t at = match_locate(matches, passage);
-	if (at == matches->list.len || matches->list.items[at].passage != passage ||
-	    passage == around->centre->passage)
+	if (passage == around->centre->passage)
 		return;
+	if (at == matches->list.len || matches->list.items[at].passage != passage) {
+		double scores[QUERY_TERMS_MAX];
+		match_unsifted_scores(matches, candidates->query, passage, scores);
+		for (size_t i = 0; i < candidates->query->count; i++)
+			around->scores[i] = fmax(around->scores[i], share * scores[i]);
+		return;
+	}
 	struct match *neighbour = &matches->list.items[at];
 	for (size_t i = 0; i < candidates->query->count; i++)
 		around->scores[i] =

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* About a millisecond of reading rosters. If that is all there is, the sieve is complete at once. */
+/* About a millisecond of reading rosters. If that is all there is, the sieve is complete at once.
+ */
 #define ENTRIES_AT_ONCE 100000
 
 static const char *tags_for(struct arena *arena, const struct search *search)
@@ -45,7 +46,7 @@ struct sieve sieve_begin(struct arena *arena, struct db *db, const struct search
 static int64_t classes_of(const struct filter *filter)
 {
 	int64_t classes = (int64_t)1 << ROSTER_ANY_CLASS;
-	for (int class = 0; class <= ROSTER_NO_EVENT; class++)
+	for (int class = 0; class <= ROSTER_NO_EVENT; class ++)
 		if ((!filter->kinds || filter->kinds >> class / 2 & 1) &&
 		    (!filter->outcome || (filter->outcome == FILTER_FAILED) == class % 2))
 			classes |= (int64_t)1 << class;
@@ -79,7 +80,7 @@ static inline bool has_time(const struct filter *filter, int64_t earliest, int64
 
 /* Gives the number of entries that it has read. */
 static inline size_t each_passage(struct sieve *sieve, const struct roster *roster,
- const int64_t *until, sieve_visitor *visit, void *context)
+                                  const int64_t *until, sieve_visitor *visit, void *context)
 {
 	const struct filter *filter = &sieve->search->filter;
 	struct text rest = roster_read(sieve->db, roster);
@@ -88,7 +89,8 @@ static inline size_t each_passage(struct sieve *sieve, const struct roster *rost
 		if (!(sieve->classes >> next.class & 1) ||
 		    !has_session(sieve, next.session, next.session))
 			continue;
-		for (struct roster_group group = next; roster_next_entry(&group) && group.time <= *until; entries++) {
+		for (struct roster_group group = next;
+		     roster_next_entry(&group) && group.time <= *until; entries++) {
 			if (!has_time(filter, group.time, group.time))
 				continue;
 			int64_t end = MIN(group.first + group.count, sieve->newest + 1);
@@ -100,8 +102,8 @@ static inline size_t each_passage(struct sieve *sieve, const struct roster *rost
 	return entries;
 }
 
-void sieve_each(struct sieve *sieve, const struct roster *roster, const int64_t *until, sieve_visitor *visit,
-                void *context)
+void sieve_each(struct sieve *sieve, const struct roster *roster, const int64_t *until,
+                sieve_visitor *visit, void *context)
 {
 	each_passage(sieve, roster, until, visit, context);
 }
@@ -119,8 +121,8 @@ static void read_more(struct sieve *sieve)
 	size_t least = 2 * sieve->read;
 	for (size_t entries = 0;
 	     sieve->read < rosters->len && (entries < ENTRIES_AT_ONCE || sieve->read < least);)
-		entries += each_passage(sieve, &rosters->items[sieve->read++], &(int64_t){INT64_MAX}, let_pass,
-		                        &sieve->passing);
+		entries += each_passage(sieve, &rosters->items[sieve->read++],
+		                        &(int64_t){INT64_MAX}, let_pass, &sieve->passing);
 	sieve->floor = sieve->read < rosters->len ? rosters->items[sieve->read].highest + 1 : 0;
 }
 
@@ -136,10 +138,10 @@ static void choose_rosters(struct sieve *sieve)
 	const struct filter *filter = &sieve->search->filter;
 	sieve->classes = classes_of(filter);
 	if (asks_for_sessions(filter)) {
-		struct row *row = db_query(sieve->db, SQL_SESSIONS,
-		                           DB_ARGS(db_string(filter->session),
-		                                   db_string(filter->worktree),
-		                                   db_string(filter->host)));
+		struct row *row =
+			db_query(sieve->db, SQL_SESSIONS,
+		                 DB_ARGS(db_string(filter->session), db_string(filter->worktree),
+		                         db_string(filter->host)));
 		for (int64_t id; db_fetch(sieve->db, row, NULL, &id);)
 			list_push(sieve->arena, &sieve->sessions, id);
 	}
