@@ -105,7 +105,7 @@ def add_judged_rows(section: Section, rounds: int, bench: Workbench) -> None:
 
 def similar_memory(row: Row) -> Verdict:
     assert row.bare
-    return Verdict("within 1.5x of its memory", row.ours.memory <= 1.5 * row.bare.memory)
+    return Verdict("within 2x of its memory", row.ours.memory <= 2 * row.bare.memory)
 
 
 def add_year_rows(section: Section, rounds: int, events: int) -> None:

@@ -28,14 +28,19 @@ struct log_entry {
 	int64_t output;
 };
 
+struct entries_stretch {
+	int64_t first_hour;
+	int64_t last_hour;
+};
+
 /* The events that pass a filter, newest first. It goes through the log a stretch at a time. */
 struct entries {
 	struct db *db;
 	struct filter filter;
 	struct filter_memory memory;
 	const char *subjects; /* see filter_file_subjects() */
-	int_list hours;       /* those that are left, of the ones in which something may pass */
-	size_t stride;        /* how many of them the next stretch has */
+	/* Those that are left. Nothing passes outside them. */
+	LIST(struct entries_stretch) stretches;
 	struct row *row;
 };
 

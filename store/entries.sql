@@ -31,6 +31,9 @@ WHERE session IN passing AND hour BETWEEN ?6 AND ?7
 	AND CASE ?5 WHEN 0 THEN count WHEN 1 THEN failures ELSE count - failures END > 0
 ORDER BY hour DESC;
 
+-- name: first_and_last_time
+SELECT (SELECT min(time) FROM events), (SELECT max(time) FROM events);
+
 -- name: entry
 SELECT e.ref, s.name, s.host, s.worktree, e.time, e.kind, e.flags, e.exit_code, e.tool, e.subject,
 	e.detail, e.output

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "store/bills.h"
 #include "store/journal.h"
+#include "store/sessions.h"
 #include "store/tally.sql.h"
 
 #include <math.h>
@@ -90,15 +91,23 @@ static void visit_record(void *context, const struct record *record)
 	bills_add_waiting(&visit->arena, &visit->waiting, record);
 }
 
-bool tally_each(const struct project *project, struct store *store, tally_visitor *visit,
-                void *context, struct error *err)
+/* They come a session at a time. */
+static void visit_stored(struct db *db, tally_visitor *visit, void *context)
 {
-	struct row *row = store ? db_query(&store->db, SQL_PARTS, DB_NO_ARGS) : NULL;
+	struct arena arena = {0};
+	struct row *row = db_query(db, SQL_PARTS, DB_NO_ARGS);
 	struct tally_part part = {0};
 	struct tally *sum = &part.tally;
-	while (store && db_fetch(&store->db, row, NULL, &part.host, &part.session, &part.time,
-	                         &part.kind, &part.tool, &sum->events, &sum->failures, &sum->folds,
-	                         &sum->offered, &sum->sent)) {
+	for (int64_t id, named = 0;
+	     db_fetch(db, row, NULL, &id, &part.time, &part.kind, &part.tool, &sum->events,
+	              &sum->failures, &sum->folds, &sum->offered, &sum->sent);
+	     named = id) {
+		if (id != named) {
+			arena_free(&arena);
+			struct session_row session = sessions_get(&arena, db, id);
+			part.host = session.host;
+			part.session = session.name;
+		}
 		part.time *= HOUR_MS;
 		if (part.kind == TALLY_USAGE)
 			*sum = (struct tally){.added = sum->sent};
@@ -106,6 +115,14 @@ bool tally_each(const struct project *project, struct store *store, tally_visito
 		visit(context, &part);
 		sum->added = 0;
 	}
+	arena_free(&arena);
+}
+
+bool tally_each(const struct project *project, struct store *store, tally_visitor *visit,
+                void *context, struct error *err)
+{
+	if (store)
+		visit_stored(&store->db, visit, context);
 	struct tally_visit peek = {.visit = visit, .context = context};
 	journal_peek(project, visit_record, &peek);
 	bills_each(store, &peek.waiting, visit, context);

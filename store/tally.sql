@@ -1,6 +1,6 @@
 -- name: parts
-SELECT s.host, s.name, hour, kind, tool, count, failures, folds, offered, sent
-FROM tallies t LEFT JOIN sessions s ON s.id = t.session WHERE count > 0 AND (kind <> {TALLY_USAGE} OR tool <> '');
+SELECT session, hour, kind, tool, count, failures, folds, offered, sent
+FROM tallies WHERE count > 0 AND (kind <> {TALLY_USAGE} OR tool <> '');
 
 -- What came from minute ?1 of an hour on: in the hours ?2 and ?3 of each day, and in all from ?4 on.
 -- name: late_parts
