@@ -23,6 +23,7 @@ static bool run_stats(struct call *call, struct error *err)
 		return false;
 	report.own.open = report.all.open = store;
 	report.project = stats_add_project(&report.own, project);
+	report.all.known = &report.project;
 	if (!stats_add_all(&report.all, project->root, &report.projects, err))
 		return false;
 	stats_print(call->printer, &report);

@@ -86,3 +86,55 @@ CREATE TABLE joined_blocks (
 	count INTEGER NOT NULL,
 	packed BLOB NOT NULL
 );
+
+CREATE TABLE rosters (
+	id INTEGER PRIMARY KEY,
+	side INTEGER NOT NULL,
+	number INTEGER NOT NULL,
+	earliest INTEGER,
+	latest INTEGER,
+	low_session INTEGER,
+	high_session INTEGER,
+	classes INTEGER,
+	highest INTEGER,
+	entries BLOB
+);
+CREATE INDEX roster_heads ON rosters (side, number, earliest, latest, low_session, high_session, classes, highest);
+CREATE INDEX rosters_void ON rosters (id) WHERE classes IS NULL;
+
+CREATE TRIGGER event_unlisted AFTER DELETE ON events BEGIN
+	UPDATE rosters SET classes = NULL, entries = NULL, earliest = 0, latest = 0
+	WHERE id = old.id / 1024 * 2 + 0 AND classes IS NOT NULL;
+	DELETE FROM rosters WHERE side = 0 AND number >= (SELECT ifnull(max(id), 0) FROM events) / 1024;
+END;
+CREATE TRIGGER event_relisted AFTER UPDATE OF id, subject, detail ON events BEGIN
+	UPDATE rosters SET classes = NULL, entries = NULL, earliest = 0, latest = 0
+	WHERE id = old.id / 1024 * 2 + 0 AND classes IS NOT NULL;
+END;
+CREATE TRIGGER item_unlisted AFTER DELETE ON items BEGIN
+	UPDATE rosters SET classes = NULL, entries = NULL, earliest = 0, latest = 0
+	WHERE id = old.id / 1024 * 2 + 1 AND classes IS NOT NULL;
+	DELETE FROM rosters WHERE side = 1 AND number >= (SELECT ifnull(max(id), 0) FROM items) / 1024;
+END;
+CREATE TRIGGER item_relisted AFTER UPDATE OF text, source, path ON items BEGIN
+	UPDATE rosters SET classes = NULL, entries = NULL, earliest = 0, latest = 0
+	WHERE id = old.id / 1024 * 2 + 1 AND classes IS NOT NULL;
+END;
+
+CREATE TABLE holdings (items INTEGER NOT NULL, bytes INTEGER NOT NULL);
+INSERT INTO holdings SELECT (SELECT count(*) FROM items), ifnull(sum(size), 0) FROM texts WHERE id IN (SELECT text FROM items);
+
+CREATE TRIGGER item_held AFTER INSERT ON items BEGIN
+	UPDATE holdings SET items = items + 1, bytes = bytes + ifnull((SELECT size FROM texts WHERE id = new.text
+		AND NOT EXISTS (SELECT 1 FROM items WHERE text = new.text AND id <> new.id)), 0);
+END;
+CREATE TRIGGER item_unheld AFTER DELETE ON items BEGIN
+	UPDATE holdings SET items = items - 1, bytes = bytes - ifnull((SELECT size FROM texts WHERE id = old.text
+		AND NOT EXISTS (SELECT 1 FROM items WHERE text = old.text)), 0);
+END;
+CREATE TRIGGER item_reheld AFTER UPDATE OF text ON items WHEN old.text IS NOT new.text BEGIN
+	UPDATE holdings SET bytes = bytes + ifnull((SELECT size FROM texts WHERE id = new.text
+		AND NOT EXISTS (SELECT 1 FROM items WHERE text = new.text AND id <> new.id)), 0)
+	- ifnull((SELECT size FROM texts WHERE id = old.text
+		AND NOT EXISTS (SELECT 1 FROM items WHERE text = old.text)), 0);
+END;

@@ -255,3 +255,59 @@ CREATE TRIGGER subject_removed AFTER DELETE ON texts BEGIN
 	DELETE FROM writes WHERE subject = old.id;
 	DELETE FROM unread_subjects WHERE subject = old.id;
 END;
+
+-- Who owns which passages, for each run of events or items: see index/roster.h.
+CREATE TABLE rosters (
+	id INTEGER PRIMARY KEY,     -- twice its number, plus its side
+	side INTEGER NOT NULL,      -- enum roster_side
+	number INTEGER NOT NULL,
+	earliest INTEGER,
+	latest INTEGER,
+	low_session INTEGER,
+	high_session INTEGER,
+	classes INTEGER,            -- NULL if it is void
+	highest INTEGER,
+	entries BLOB
+);
+-- None has just two numbers, since recovery could take such entries for tombstones.
+CREATE INDEX roster_heads ON rosters (side, number, earliest, latest, low_session, high_session, classes, highest);
+CREATE INDEX rosters_void ON rosters (id) WHERE classes IS NULL;
+
+-- The ids above the highest are used again, so the rosters from there on are no longer full.
+CREATE TRIGGER event_unlisted AFTER DELETE ON events BEGIN
+	UPDATE rosters SET classes = NULL, entries = NULL, earliest = 0, latest = 0
+	WHERE id = old.id / {ROSTER_SIZE} * 2 + {ROSTER_EVENTS} AND classes IS NOT NULL;
+	DELETE FROM rosters WHERE side = {ROSTER_EVENTS} AND number >= (SELECT ifnull(max(id), 0) FROM events) / {ROSTER_SIZE};
+END;
+CREATE TRIGGER event_relisted AFTER UPDATE OF id, subject, detail ON events BEGIN
+	UPDATE rosters SET classes = NULL, entries = NULL, earliest = 0, latest = 0
+	WHERE id = old.id / {ROSTER_SIZE} * 2 + {ROSTER_EVENTS} AND classes IS NOT NULL;
+END;
+CREATE TRIGGER item_unlisted AFTER DELETE ON items BEGIN
+	UPDATE rosters SET classes = NULL, entries = NULL, earliest = 0, latest = 0
+	WHERE id = old.id / {ROSTER_SIZE} * 2 + {ROSTER_ITEMS} AND classes IS NOT NULL;
+	DELETE FROM rosters WHERE side = {ROSTER_ITEMS} AND number >= (SELECT ifnull(max(id), 0) FROM items) / {ROSTER_SIZE};
+END;
+CREATE TRIGGER item_relisted AFTER UPDATE OF text, source, path ON items BEGIN
+	UPDATE rosters SET classes = NULL, entries = NULL, earliest = 0, latest = 0
+	WHERE id = old.id / {ROSTER_SIZE} * 2 + {ROSTER_ITEMS} AND classes IS NOT NULL;
+END;
+
+-- One row: how many items there are, and the size of their texts, each counted once.
+CREATE TABLE holdings (items INTEGER NOT NULL, bytes INTEGER NOT NULL);
+INSERT INTO holdings SELECT (SELECT count(*) FROM items), ifnull(sum(size), 0) FROM texts WHERE id IN (SELECT text FROM items);
+
+CREATE TRIGGER item_held AFTER INSERT ON items BEGIN
+	UPDATE holdings SET items = items + 1, bytes = bytes + ifnull((SELECT size FROM texts WHERE id = new.text
+		AND NOT EXISTS (SELECT 1 FROM items WHERE text = new.text AND id <> new.id)), 0);
+END;
+CREATE TRIGGER item_unheld AFTER DELETE ON items BEGIN
+	UPDATE holdings SET items = items - 1, bytes = bytes - ifnull((SELECT size FROM texts WHERE id = old.text
+		AND NOT EXISTS (SELECT 1 FROM items WHERE text = old.text)), 0);
+END;
+CREATE TRIGGER item_reheld AFTER UPDATE OF text ON items WHEN old.text IS NOT new.text BEGIN
+	UPDATE holdings SET bytes = bytes + ifnull((SELECT size FROM texts WHERE id = new.text
+		AND NOT EXISTS (SELECT 1 FROM items WHERE text = new.text AND id <> new.id)), 0)
+	- ifnull((SELECT size FROM texts WHERE id = old.text
+		AND NOT EXISTS (SELECT 1 FROM items WHERE text = old.text)), 0);
+END;

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "store/index/batch.h"
 #include "store/index/index.sql.h"
+#include "store/index/roster.h"
 #include "store/index/spelling.h"
 #include "store/index/stems.h"
 #include "store/marks.h"
@@ -14,7 +15,7 @@
 #define MARK_MERGES "index merges"
 
 /* Raise it with any change to how passages are cut, or their terms made or weighed. */
-#define INDEX_VERSION 8
+#define INDEX_VERSION 9
 /* Each full merge adds levels to an index of SQLite 3.40, which takes 2,000 for damage. */
 #define MERGES_MAX 256
 /* Fewer passages than this are always taken out one by one. */
@@ -42,12 +43,11 @@ static void take_fingerprint(void)
 	fingerprint = (int64_t)((stems_fingerprint() + INDEX_VERSION) | 1);
 }
 
-/* Whether the terms that are in the index are those that we would make. */
-static bool is_ours(struct store *store)
+bool index_is_ours(struct db *db)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	pthread_once(&once, take_fingerprint);
-	return marks_get(&store->db, MARK_FINGERPRINT) == fingerprint;
+	return marks_get(db, MARK_FINGERPRINT) == fingerprint;
 }
 
 static void start_over(struct store *store)
@@ -69,6 +69,7 @@ static void flow_begin(struct flow *flow, struct store *store, const char *sql, 
 	*flow = (struct flow){.store = store};
 	flow->terms = index_terms_new(&flow->terms_arena);
 	flow->reader = (struct batch_reader){.db = &store->db, .sql = sql, .indexed = removing};
+	flow->reader.tags.arena = &flow->arena;
 	flow->reader.name.arena = flow->reader.window.arena = &flow->arena;
 }
 
@@ -174,7 +175,8 @@ static void find_place(struct flow *flow)
 bool index_update_watched(struct store *store, struct index_watcher watcher, struct error *err)
 {
 	struct db *db = &store->db;
-	bool more = db_value(db, SQL_NEXT_NEW, DB_ARGS(db_int(0))) || !is_ours(store);
+	bool more = db_value(db, SQL_NEXT_NEW, DB_ARGS(db_int(0))) || !index_is_ours(db) ||
+	            rosters_are_behind(db);
 	bool ok = db_check(db, err);
 	if (!ok || !more)
 		return ok;
@@ -183,14 +185,15 @@ bool index_update_watched(struct store *store, struct index_watcher watcher, str
 	int64_t total = 0;
 	while (ok && more) {
 		db_begin(db, DB_WRITE);
-		if (!is_ours(store)) {
+		if (!index_is_ours(db)) {
 			start_over(store);
 			marks_set(&store->db, MARK_FINGERPRINT, fingerprint);
 		}
 		if (watcher.go_on && !total)
 			total = db_value(db, SQL_BYTES_TO_INDEX, DB_NO_ARGS);
 		find_place(&flow);
-		more = flow_run(&flow, clock_steady() + STORE_TURN);
+		int64_t deadline = clock_steady() + STORE_TURN;
+		more = flow_run(&flow, deadline) || rosters_store(db, deadline);
 		ok = db_commit(db, err);
 		if (more && watcher.go_on)
 			more = watcher.go_on(watcher.context, MIN(flow.bytes, total), total);
@@ -214,7 +217,7 @@ void index_forget(struct store *store)
 	db_script(db, SQL_CHOOSE_UNOWNED);
 	int64_t going = db_value(db, SQL_COUNT_UNOWNED, DB_NO_ARGS);
 	bool most = going > FEW_PASSAGES && going * 2 > index_size(store).passages;
-	if (most || (going && !is_ours(store))) {
+	if (most || (going && !index_is_ours(db))) {
 		start_over(store);
 	} else if (going) {
 		struct flow flow;

@@ -27,6 +27,9 @@ void index_prepare_merge(struct store *store);
 /* Takes all trace of forgotten words out of `words` and `spellings`. It needs no other table. */
 void index_merge(struct db *db);
 
+/* Whether the terms that are in the index are those that we would make. */
+bool index_is_ours(struct db *db);
+
 struct index_size {
 	int64_t passages;
 	int64_t words;

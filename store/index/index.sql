@@ -63,6 +63,7 @@ INSERT INTO words (words) VALUES ('delete-all');
 INSERT INTO words (words, rank) VALUES ('hashsize', 3000000), ('automerge', 12);
 DELETE FROM passages;
 DELETE FROM spellings;
+DELETE FROM rosters;
 UPDATE documents SET first = NULL, count = NULL, done = NULL WHERE count > 0;
 
 -- A lone segment is left as it is, though it may hold the words of deleted rows. The row that

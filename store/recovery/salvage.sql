@@ -22,7 +22,7 @@ CREATE TEMP TABLE outcomes (name PRIMARY KEY, whole, all_listed);
 SELECT name, NOT wr FROM pragma_table_list
 WHERE schema = 'main' AND type = 'table' AND name NOT GLOB 'sqlite_*'
 	AND name NOT IN ('loose_texts', 'tallies', 'bills', 'documents', 'passages', 'spellings',
-		'writes', 'unread_subjects');
+		'writes', 'unread_subjects', 'rosters', 'holdings');
 
 -- As they are stored: in a table without rowids, the key comes first. After the name and the
 -- default come the fields of struct tree_column.
