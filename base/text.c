@@ -1,70 +1,64 @@
 #include "base/text.h"
 
-#include <string.h>
+#include "base/lanes.h"
 
-struct text text_of(const char *string)
-{
-	return (struct text){string, string ? strlen(string) : 0};
-}
+#include <string.h>
 
 bool text_equals(struct text a, struct text b)
 {
 	return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, a.len) == 0);
 }
 
-/* How many bytes both start with. Mostly none, so this is quicker than measuring the string. */
-static size_t shared_length(struct text text, const char *string)
+/* `slack` is the bit by which the two cases of a letter differ, or 0. */
+static inline bool occurs_at(const char *at, struct text needle, uint8_t slack)
 {
-	size_t len = 0;
-	while (len < text.len && string[len] && text.data[len] == string[len])
-		len++;
-	return len;
+	size_t i = 0;
+	while (i < needle.len && (slack ? ascii_lower(at[i]) == ascii_lower(needle.data[i])
+	                                : at[i] == needle.data[i]))
+		i++;
+	return i == needle.len;
 }
 
-bool text_is(struct text text, const char *string)
+/* Compares only where the first and the last byte fit. The needle is not empty. */
+static inline size_t find_by_ends(struct text text, struct text needle, uint8_t slack)
 {
-	if (!string)
-		return text.len == 0;
-	return shared_length(text, string) == text.len && !string[text.len];
-}
-
-bool text_starts_with(struct text text, const char *prefix)
-{
-	return !prefix[shared_length(text, prefix)];
-}
-
-bool text_ends_with(struct text text, const char *suffix)
-{
-	size_t len = strlen(suffix);
-	return text.len >= len && text_is(text_from(text, text.len - len), suffix);
-}
-
-bool text_contains(struct text text, const char *needle)
-{
-	return text_find(text, text_of(needle)) != TEXT_NOT_FOUND;
+	char first = (char)(needle.data[0] | slack);
+	char last = (char)(needle.data[needle.len - 1] | slack);
+	size_t places = text.len - needle.len + 1;
+	if (places < LANES) {
+		for (size_t at = 0; at < places; at++)
+			if (occurs_at(text.data + at, needle, slack))
+				return at;
+		return TEXT_NOT_FOUND;
+	}
+	for (size_t done = 0; done < places; done += LANES) {
+		size_t start = MIN(done, places - LANES);
+		const char *at = text.data + start;
+		unsigned fits = lanes_bits(lanes_are(lanes_at(at) | slack, first) &
+		                           lanes_are(lanes_at(at + needle.len - 1) | slack, last));
+		for (; fits; fits &= fits - 1)
+			if (occurs_at(at + __builtin_ctz(fits), needle, slack))
+				return start + (size_t)__builtin_ctz(fits);
+	}
+	return TEXT_NOT_FOUND;
 }
 
 size_t text_find(struct text text, struct text needle)
 {
-	if (needle.len == 0)
-		return 0;
-	if (needle.len > text.len)
-		return TEXT_NOT_FOUND;
-	const char *at = memmem(text.data, text.len, needle.data, needle.len);
+	if (needle.len == 0 || needle.len > text.len)
+		return needle.len ? TEXT_NOT_FOUND : 0;
+	if (needle.len > 1 && needle.len <= LANES) /* memmem() takes longer to set out */
+		return find_by_ends(text, needle, 0);
+	const char *at = needle.len == 1 ? memchr(text.data, needle.data[0], text.len)
+	                                 : memmem(text.data, text.len, needle.data, needle.len);
 	return at ? (size_t)(at - text.data) : TEXT_NOT_FOUND;
 }
 
 size_t text_find_folded(struct text text, struct text needle)
 {
-	for (size_t at = 0; at + needle.len <= text.len; at++) {
-		size_t i = 0;
-		while (i < needle.len &&
-		       ascii_lower(text.data[at + i]) == ascii_lower(needle.data[i]))
-			i++;
-		if (i == needle.len)
-			return at;
-	}
-	return TEXT_NOT_FOUND;
+	if (needle.len == 0 || needle.len > text.len)
+		return needle.len ? TEXT_NOT_FOUND : 0;
+	return find_by_ends(text, needle, 'a' - 'A');
 }
 
 int text_lookup(struct text text, const char *const *words)
@@ -84,20 +78,6 @@ bool text_is_among(struct text text, const char *words)
 		    strcspn(at, " ") == text.len)
 			return true;
 	return false;
-}
-
-struct text text_slice(struct text text, size_t start, size_t end)
-{
-	if (text.len == 0)
-		return text;
-	end = MIN(end, text.len);
-	start = MIN(start, end);
-	return (struct text){text.data + start, end - start};
-}
-
-struct text text_from(struct text text, size_t start)
-{
-	return text_slice(text, start, text.len);
 }
 
 static bool is_continuation(char byte)

@@ -29,18 +29,48 @@ struct text {
 #define TEXT_NOT_FOUND SIZE_MAX
 #define UTF8_INVALID (-1)
 
+/* The small functions are inline: hooks call them for each line, and mostly with literals. */
+
 /* NULL gives the empty text. */
-struct text text_of(const char *string);
+static inline struct text text_of(const char *string)
+{
+	return (struct text){string, string ? __builtin_strlen(string) : 0};
+}
 
 bool text_equals(struct text a, struct text b);
-bool text_is(struct text text, const char *string);
-bool text_starts_with(struct text text, const char *prefix);
-bool text_ends_with(struct text text, const char *suffix);
-bool text_contains(struct text text, const char *needle);
+
+static inline bool text_starts_with(struct text text, const char *prefix)
+{
+	size_t len = 0;
+	while (prefix[len] && len < text.len && text.data[len] == prefix[len])
+		len++;
+	return !prefix[len];
+}
+
+static inline bool text_is(struct text text, const char *string)
+{
+	size_t len = 0;
+	while (string && string[len] && len < text.len && text.data[len] == string[len])
+		len++;
+	return len == text.len && !(string && string[len]);
+}
+
+static inline bool text_ends_with(struct text text, const char *suffix)
+{
+	size_t len = __builtin_strlen(suffix);
+	return !len ||
+	       (text.len >= len && __builtin_memcmp(text.data + text.len - len, suffix, len) == 0);
+}
 
 /* The offset of the first occurrence, or TEXT_NOT_FOUND. */
 size_t text_find(struct text text, struct text needle);
-/* Likewise, without regard to ASCII case. */
+
+static inline bool text_contains(struct text text, const char *needle)
+{
+	return text_find(text, text_of(needle)) != TEXT_NOT_FOUND;
+}
+
+/* Like text_find(), without regard to ASCII case. */
 size_t text_find_folded(struct text text, struct text needle);
 /* The position of the text in a NULL-terminated list of words, or -1. */
 int text_lookup(struct text text, const char *const *words);
@@ -48,8 +78,20 @@ int text_lookup(struct text text, const char *const *words);
 bool text_is_among(struct text text, const char *words);
 
 /* The bytes from `start` up to `end`. Both are clamped to the text. */
-struct text text_slice(struct text text, size_t start, size_t end);
-struct text text_from(struct text text, size_t start);
+static inline struct text text_slice(struct text text, size_t start, size_t end)
+{
+	if (text.len == 0)
+		return text;
+	end = MIN(end, text.len);
+	start = MIN(start, end);
+	return (struct text){text.data + start, end - start};
+}
+
+static inline struct text text_from(struct text text, size_t start)
+{
+	return text_slice(text, start, text.len);
+}
+
 /* At most `limit` bytes from the start or the end, never half a character. */
 struct text text_head(struct text text, size_t limit);
 struct text text_tail(struct text text, size_t limit);

@@ -4,6 +4,7 @@
  */
 #include "store/body.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/redact/redact.h"
 #include "base/worker.h"
@@ -22,6 +23,9 @@
 #define PIECE_SIZE ((size_t)64 << 10)
 /* So much at once is worth a second thread, and smaller pieces are gathered up to twice that. */
 #define SHARED_FROM ((size_t)256 << 10)
+
+/* On the steady clock. */
+static int64_t deadline = INT64_MAX;
 
 /* Text on its way into a row of blocks. A second thread may fill the row, so it has an arena. */
 struct packing {
@@ -99,6 +103,11 @@ static void free_writer(void *argument)
 	struct body_writer *writer = argument;
 	file_close(&writer->attachment);
 	arena_free(&writer->blocks.arena);
+}
+
+void body_limit_time(int64_t duration)
+{
+	deadline = clock_steady() + duration;
 }
 
 struct body_writer *body_begin(struct arena *arena, const struct project *project)
@@ -190,8 +199,10 @@ static void take_redacted(struct body_writer *writer)
 void body_write_whole(struct body_writer *writer, struct text text)
 {
 	struct arena arena = {0};
-	for (text = redact(&arena, text); text.len; text = text_from(text, IN_MEMORY_MAX))
-		take(writer, text_slice(text, 0, IN_MEMORY_MAX));
+	if (text.len > IN_MEMORY_MAX)
+		body_write(writer, text);
+	else
+		take(writer, redact(&arena, text));
 	arena_free(&arena);
 }
 
@@ -202,6 +213,8 @@ void body_write(struct body_writer *writer, struct text piece)
 		              &writer->redacted);
 		if (writer->redacted.len >= 2 * SHARED_FROM)
 			take_redacted(writer);
+		if (deadline < INT64_MAX && clock_steady() > deadline)
+			redactor_hurry(writer->redactor);
 	}
 }
 
@@ -233,9 +246,10 @@ static void keep_tail(struct body_writer *writer)
 
 bool body_finish(struct body_writer *writer, struct body *body, struct error *err)
 {
-	redactor_finish(writer->redactor, &writer->redacted);
+	int64_t skipped = redactor_finish(writer->redactor, &writer->redacted);
 	take_redacted(writer);
 	keep_tail(writer);
+	writer->body.cut += skipped;
 	struct text last = buf_text(&writer->open_block);
 	if (!writer->body.size && last.len && last.len <= BLOCK_WRAPPED_MAX) {
 		measure(&writer->body, last);

@@ -23,6 +23,9 @@ struct body {
 	struct text attachment; /* the name of the file in the journal that holds them */
 };
 
+/* For the whole process: after this many milliseconds, long texts skip to their last lines. */
+void body_limit_time(int64_t duration);
+
 struct body body_of(struct arena *arena, struct text text);
 
 /*

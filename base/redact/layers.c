@@ -81,8 +81,10 @@ static void scan_copy(struct findings *found, struct layer *layer, bool terminal
 {
 	struct findings outer = *found;
 	found->stripped = terminal ? layer : NULL;
+	found->table_end = NULL;
 	(terminal ? scan_strings : scan_layer)(found, between(layer->plain, layer->end), depth + 1);
 	found->stripped = outer.stripped;
+	found->table_end = outer.table_end;
 	for (size_t i = outer.secrets.len; i < found->secrets.len; i++) {
 		struct secret *secret = &found->secrets.items[i];
 		secret->start = place_of(layer, secret->start, terminal);

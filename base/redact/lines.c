@@ -82,6 +82,11 @@ static struct redact_line line_from(struct window w, const char *start)
 static const char *find_start(struct window w, const char *at, size_t limit)
 {
 	const char *floor = at - MIN((size_t)(at - w.start), limit);
+	for (; at - floor >= LANES; at -= LANES) {
+		unsigned breaks = lanes_bits(lanes_are(lanes_at(at - LANES), '\n'));
+		if (breaks)
+			return at - LANES + lanes_past_last(breaks);
+	}
 	while (at > floor && at[-1] != '\n')
 		at--;
 	return at == w.start || at[-1] == '\n' ? at : NULL;

@@ -123,10 +123,7 @@ void port_match(struct findings *found, struct window w, struct text word)
 	bool usual = word.len > 1;
 	if (!usual && word.data - colon < 4)
 		return;
-	const char *host = colon;
-	while (host > w.start && colon - host < REDACT_JUDGED &&
-	       (ascii_is_alnum(host[-1]) || byte_in(host[-1], "._-*")))
-		host--;
+	const char *host = window_skip_word_back(w, colon, "._-*", REDACT_JUDGED);
 	host = line_without_gutter(w, host, colon);
 	if (*colon != ':' || host == colon || window_at(w, host, -1) == '/')
 		return;

@@ -134,11 +134,14 @@ void data_table_match(struct findings *found, struct window w, struct text word)
 	    !window_has(w, line.body, "key ") || !line_after(w, line.end, &line) ||
 	    !window_has(w, line.body, "---"))
 		return;
+	if (found->table_end && line.end <= found->table_end)
+		return; /* these headings were rows of a table above, and so were the rest */
 	for (const char *end = line.end; line_after(w, end, &line) && line.start - end <= 2;
 	     end = line.end) {
 		const char *gap = window_skip_run(w, line.body, REDACT_JUDGED);
 		if (!window_has(w, gap, "  "))
 			return;
 		add_datum(found, text_trim(between(gap, line.end)));
+		found->table_end = line.end;
 	}
 }

@@ -1,7 +1,6 @@
 /* Marks are numbered in the order of the text, so a mark says nothing about its value. */
 #include "base/redact/rules.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -37,6 +36,8 @@ size_t mark_length(struct window w, const char *at)
 bool mark_surrounds(struct window w, const char *at)
 {
 	const char *start = at, *floor = at - MIN(at - w.start, MARK_LIMIT);
+	if (!memchr(floor, '[', (size_t)(at - floor)))
+		return false;
 	while (start > floor && !byte_in(*--start, "[] \n"))
 		continue;
 	return start < at && start + mark_length(w, start) > at;
@@ -98,7 +99,12 @@ void marks_write(struct marks *marks, const struct secret *secret, struct buf *o
 	}
 	buf_add(out, TEXT(REDACT_MARK));
 	buf_add(out, marks->kinds.items[value.kind].name);
-	if (value.number > 1)
-		buf_printf(out, "#%" PRId64, (int64_t)value.number);
-	buf_add_char(out, ']');
+	char ending[sizeof("#]") + 2 * sizeof(value)], *at = ending + sizeof(ending);
+	*--at = ']';
+	if (value.number > 1) { /* printf would take longer than finding the secret */
+		for (int64_t rest = value.number; rest; rest /= 10)
+			*--at = (char)('0' + rest % 10);
+		*--at = '#';
+	}
+	buf_add(out, between(at, ending + sizeof(ending)));
 }

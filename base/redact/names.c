@@ -46,10 +46,7 @@ static bool starts_part(struct window w, const char *at)
 
 static const char *name_start(struct window w, const char *word)
 {
-	const char *at = word, *floor = word - MIN(word - w.start, REDACT_NAME);
-	while (at > floor && (ascii_is_alnum(at[-1]) || byte_in(at[-1], "_-.")))
-		at--;
-	return line_without_gutter(w, at, word);
+	return line_without_gutter(w, window_skip_word_back(w, word, "_-.", REDACT_NAME), word);
 }
 
 /* The part before the word: "api" in x-api-key, myApiKey, APIKEY and "API key". */

@@ -18,5 +18,7 @@ struct redactor;
 struct redactor *redactor_new(struct arena *arena);
 /* Adds to `out` as much as is certain so far. */
 void redactor_feed(struct redactor *redactor, struct text piece, struct buf *out);
-/* Adds the rest. */
-void redactor_finish(struct redactor *redactor, struct buf *out);
+/* For when time runs out: of all that is not yet added, only a mark and the last lines will be. */
+void redactor_hurry(struct redactor *redactor);
+/* Adds the rest. Gives the number of bytes that a hurry has left out. */
+int64_t redactor_finish(struct redactor *redactor, struct buf *out);

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "base/buf.h"
+#include "base/lanes.h"
 
 #define REDACT_MARK "[redacted:"
 
@@ -19,6 +20,8 @@ enum {
 	REDACT_REACH = 32 * 1024, /* what a rule sees on each side, at least */
 	REDACT_NAME = 64,         /* of a name, on each side of its telling word */
 	REDACT_JUDGED = 200,      /* how much of a value decides whether it is a secret */
+	REDACT_GAP = 6, /* quotes, an operator and its spaces */
+	REDACT_WORD = 24, /* the longest in any list */
 };
 
 struct window {
@@ -38,6 +41,7 @@ struct findings {
 	struct arena *arena;
 	LIST(struct secret) secrets;
 	const struct layer *stripped; /* the text being scanned, if it has lost terminal escapes */
+	const char *table_end; /* in that text, the last row that was read of a table of data */
 };
 
 static inline struct text between(const char *start, const char *end)
@@ -123,11 +127,75 @@ void marks_write(struct marks *marks, const struct secret *secret, struct buf *o
 
 /* text.c: reading the text around an anchor. Words are given in lower case. */
 
-bool window_has(struct window w, const char *at, const char *word);
+/* Among near misses, each byte is read by many rules. So these are compiled for their literals. */
+#define REDACT_INLINE static inline __attribute__((always_inline))
+
+REDACT_INLINE bool window_has(struct window w, const char *at, const char *word)
+{
+	ptrdiff_t len = (ptrdiff_t)__builtin_strlen(word);
+	if (w.end - at < len)
+		return false;
+	for (ptrdiff_t i = 0; i < len; i++)
+		if ((at[i] | (ascii_is_lower(word[i]) ? 'a' - 'A' : 0)) != word[i])
+			return false;
+	return true;
+}
+
+REDACT_INLINE lanes lanes_in(lanes bytes, const char *set)
+{
+	lanes found = {0};
+#pragma GCC unroll 20
+	for (size_t i = 0, len = __builtin_strlen(set); i < len; i++)
+		found |= lanes_are(bytes, set[i]);
+	return found;
+}
+
+/* Passes up to `limit` bytes that are not in `set`. */
+REDACT_INLINE const char *window_find(struct window w, const char *at, const char *set,
+                                      size_t limit)
+{
+	const char *end = at + window_text(w, at, limit).len;
+	for (; at < end && w.end - at >= LANES; at += LANES) {
+		unsigned stops = lanes_bits(lanes_in(lanes_at(at), set));
+		if (stops)
+			return MIN(at + __builtin_ctz(stops), end);
+	}
+	while (at < end && !byte_in(*at, set))
+		at++;
+	return MIN(at, end);
+}
+
+/* A bit for each of LANES bytes that is no letter, no digit and not in `extra`. */
+REDACT_INLINE unsigned word_stops(const char *at, const char *extra)
+{
+	lanes bytes = lanes_at(at);
+	return lanes_bits(lanes_alnum(bytes) | lanes_in(bytes, extra)) ^ LANES_ALL;
+}
+
+/* Passes up to `limit` bytes that are letters, digits or in `extra`. */
+REDACT_INLINE const char *window_skip_word(struct window w, const char *at, const char *extra,
+                                           size_t limit)
+{
+	const char *end = at + window_text(w, at, limit).len;
+	for (; at < end && w.end - at >= LANES; at += LANES) {
+		unsigned stops = word_stops(at, extra);
+		if (stops)
+			return MIN(at + __builtin_ctz(stops), end);
+	}
+	while (at < end && (ascii_is_alnum(*at) || byte_in(*at, extra)))
+		at++;
+	return MIN(at, end);
+}
+
+/* Whether the text has only letters, digits and these. */
+REDACT_INLINE bool is_made_of(struct text text, const char *extra)
+{
+	return window_skip_word(window_of(text), text.data, extra, text.len) ==
+	       text.data + text.len;
+}
+
 /* Whether a word begins here. One does after "\n" or "%3D". */
 bool window_starts_word(struct window w, const char *at);
-/* Passes up to `limit` bytes that are letters, digits or in `extra`. */
-const char *window_skip_word(struct window w, const char *at, const char *extra, size_t limit);
 /* Passes up to `limit` bytes that are neither white space nor control codes. */
 const char *window_skip_run(struct window w, const char *at, size_t limit);
 const char *window_skip_blanks(struct window w, const char *at);
@@ -135,13 +203,33 @@ const char *window_skip_blanks(struct window w, const char *at);
 const char *window_skip_operator(struct window w, const char *at);
 /* What the quotation mark at `quote` opens, up to `limit` bytes. A line's end closes it too. */
 struct text window_string(struct window w, const char *quote, size_t limit);
-/* The word that ends before `at`, with nothing but up to a few of `gap` between. */
-struct text window_word_before(struct window w, const char *at, const char *gap);
+/* Goes back over up to `limit` bytes that are letters, digits or in `extra`. */
+REDACT_INLINE const char *window_skip_word_back(struct window w, const char *at, const char *extra,
+                                                ptrdiff_t limit)
+{
+	const char *floor = at - MIN(at - w.start, limit);
+	for (; at > floor && at - w.start >= LANES; at -= LANES) {
+		unsigned stops = word_stops(at - LANES, extra);
+		if (stops)
+			return MAX(at - LANES + lanes_past_last(stops), floor);
+	}
+	while (at > floor && (ascii_is_alnum(at[-1]) || byte_in(at[-1], extra)))
+		at--;
+	return MAX(at, floor);
+}
 
-/* Whether the text has only letters, digits and these. */
-bool is_made_of(struct text text, const char *extra);
-/* Whether a list, written as "one two three", has the text, or has a part of it. */
+/* The word that ends before `at`, with nothing but up to a few of `gap` between. */
+REDACT_INLINE struct text window_word_before(struct window w, const char *at, const char *gap)
+{
+	const char *end = at;
+	while (end > w.start && at - end < REDACT_GAP && byte_in(end[-1], gap))
+		end--;
+	return between(window_skip_word_back(w, end, "_", REDACT_WORD), end);
+}
+
+/* Whether a list, written as "one two three", has the text. */
 bool words_include(const char *words, struct text text);
+/* Whether it has a part of the text. Here, a word has three bytes at least. */
 bool words_occur_in(const char *words, struct text text);
 
 struct census {
@@ -228,7 +316,7 @@ struct claim {
 
 static inline bool claim_is(struct claim claim, const char *kind)
 {
-	return __builtin_strcmp(claim.kind, kind) == 0;
+	return claim.kind[0] == kind[0] && claim.kind[1] == kind[1]; /* no two kinds start alike */
 }
 
 static inline struct claim claim_at_most(struct claim claim, enum strength strength)

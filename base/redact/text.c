@@ -9,19 +9,8 @@
 
 enum {
 	BLANK_LIMIT = 64,  /* columns of aligned assignments */
-	GAP_LIMIT = 6,     /* quotes, an operator and its spaces */
-	LONGEST_WORD = 24, /* in any list */
-	LANES = 16,        /* bytes that every processor of ours compares at once */
-	CENSUS_PART = 240, /* so that its counts fit a byte */
+	CENSUS_PART = 128, /* so that its counts fit a byte */
 };
-
-bool window_has(struct window w, const char *at, const char *word)
-{
-	for (; *word; word++, at++)
-		if (at >= w.end || ascii_lower(*at) != *word)
-			return false;
-	return true;
-}
 
 bool window_starts_word(struct window w, const char *at)
 {
@@ -35,52 +24,17 @@ bool window_starts_word(struct window w, const char *at)
 	return window_at(w, at, -6) == '\\' && at[-5] == 'u';
 }
 
-/* Among near misses, each byte is read by many rules. So long runs are read many bytes at once. */
-typedef uint8_t lanes __attribute__((vector_size(LANES)));
-
-static lanes lanes_at(const char *at)
-{
-	lanes bytes;
-	memcpy(&bytes, at, LANES);
-	return bytes;
-}
-
-static lanes in_range(lanes bytes, uint8_t first, uint8_t last)
-{
-	return (lanes)((bytes >= first) & (bytes <= last));
-}
-
-static bool any_lane(lanes mask)
-{
-	uint64_t halves[2];
-	memcpy(halves, &mask, LANES);
-	return halves[0] | halves[1];
-}
-
-const char *window_skip_word(struct window w, const char *at, const char *extra, size_t limit)
-{
-	const char *end = at + window_text(w, at, limit).len;
-	for (; end - at >= LANES; at += LANES) {
-		lanes bytes = lanes_at(at);
-		lanes passed = in_range(bytes | 0x20, 'a', 'z') | in_range(bytes, '0', '9');
-		for (const char *c = extra; *c && any_lane(~passed); c++)
-			passed |= (lanes)(bytes == (uint8_t)*c);
-		if (any_lane(~passed))
-			break;
-	}
-	while (at < end && (ascii_is_alnum(*at) || (*at && strchr(extra, *at))))
-		at++;
-	return at;
-}
-
 const char *window_skip_run(struct window w, const char *at, size_t limit)
 {
 	const char *end = at + window_text(w, at, limit).len;
-	while (end - at >= LANES && !any_lane((lanes)(lanes_at(at) <= ' ')))
-		at += LANES;
+	for (; at < end && w.end - at >= LANES; at += LANES) {
+		unsigned stops = lanes_bits(lanes_within(lanes_at(at), 0, ' '));
+		if (stops)
+			return MIN(at + __builtin_ctz(stops), end);
+	}
 	while (at < end && (unsigned char)*at > ' ')
 		at++;
-	return at;
+	return MIN(at, end);
 }
 
 const char *window_skip_blanks(struct window w, const char *at)
@@ -118,23 +72,6 @@ struct text window_string(struct window w, const char *quote, size_t limit)
 	return between(quote + 1, at);
 }
 
-struct text window_word_before(struct window w, const char *at, const char *gap)
-{
-	const char *end = at;
-	while (end > w.start && at - end < GAP_LIMIT && end[-1] && strchr(gap, end[-1]))
-		end--;
-	for (at = end; at > w.start && end - at < LONGEST_WORD; at--)
-		if (!ascii_is_alnum(at[-1]) && at[-1] != '_')
-			break;
-	return between(at, end);
-}
-
-bool is_made_of(struct text text, const char *extra)
-{
-	return window_skip_word(window_of(text), text.data, extra, text.len) ==
-	       text.data + text.len;
-}
-
 /* Whether the list's word at `at` is the text, which fits there. */
 static bool is_word_at(const char *words, const char *at, struct text text)
 {
@@ -148,53 +85,57 @@ static bool is_word_at(const char *words, const char *at, struct text text)
 
 bool words_include(const char *words, struct text text)
 {
-	if (text.len == 0 || text.len > LONGEST_WORD)
+	if (text.len == 0 || text.len > REDACT_WORD)
 		return false;
-	size_t len = strlen(words);
-	uint8_t first = (uint8_t)ascii_lower(text.data[0]);
-	uint8_t last = (uint8_t)ascii_lower(text.data[text.len - 1]);
-	for (size_t at = 0; at + text.len <= len;) {
-		size_t stop = MIN(at + LANES, len - text.len + 1);
-		if (stop == at + LANES &&
-		    !any_lane((lanes)((lanes_at(words + at) == first) &
-		                      (lanes_at(words + at + text.len - 1) == last))))
-			at = stop;
-		for (; at < stop; at++)
-			if ((uint8_t)words[at] == first && is_word_at(words, words + at, text))
+	size_t len = strlen(words), places = len - MIN(len, text.len - 1);
+	char first = ascii_lower(text.data[0]), last = ascii_lower(text.data[text.len - 1]);
+	if (places < LANES) {
+		for (size_t at = 0; at < places; at++)
+			if (words[at] == first && is_word_at(words, words + at, text))
+				return true;
+		return false;
+	}
+	for (size_t done = 0; done < places; done += LANES) {
+		const char *at = words + MIN(done, places - LANES);
+		unsigned fits = lanes_bits(lanes_are(lanes_at(at), first) &
+		                           lanes_are(lanes_at(at + text.len - 1), last) &
+		                           lanes_within(lanes_at(at + text.len), 0, ' '));
+		for (; fits; fits &= fits - 1)
+			if (is_word_at(words, at + __builtin_ctz(fits), text))
 				return true;
 	}
 	return false;
 }
 
-/* `subject` is in lower case, and has LANES and a word's length of NULs after it. */
-static bool occurs(struct text subject, struct text word)
+/* One of 64, and the same for both cases of a letter. */
+static uint64_t bit_of(char c)
 {
-	uint8_t first = (uint8_t)word.data[0];
-	uint8_t last = (uint8_t)word.data[word.len - 1];
-	lanes hits = {0};
-	for (const char *at = subject.data; at < subject.data + subject.len; at += LANES)
-		hits |= (lanes)((lanes_at(at) == first) & (lanes_at(at + word.len - 1) == last));
-	return any_lane(hits) && text_find(subject, word) != TEXT_NOT_FOUND;
+	return UINT64_C(1) << ((c & 0x1f) | (c >> 1 & 0x20));
+}
+
+/* `present` has the bits of the text's bytes. Few words get past that. */
+static inline bool word_occurs(struct window list, const char *word, struct text text,
+                               uint64_t present)
+{
+	return !((bit_of(word[0]) | bit_of(word[1]) | bit_of(word[2])) & ~present) &&
+	       text_find_folded(text, between(word, window_skip_run(list, word, SIZE_MAX))) !=
+	               TEXT_NOT_FOUND;
 }
 
 bool words_occur_in(const char *words, struct text text)
 {
-	char room[REDACT_JUDGED + LANES + LONGEST_WORD];
-	struct text subject = {room, MIN(text.len, (size_t)REDACT_JUDGED)};
-	memcpy(room, text.data, subject.len);
-	memset(room + subject.len, 0, LANES + LONGEST_WORD);
-	for (char *at = room; at < room + subject.len; at += LANES) {
-		lanes bytes = lanes_at(at);
-		bytes |= in_range(bytes, 'A', 'Z') & 0x20;
-		memcpy(at, &bytes, LANES);
-	}
-	while (*words) {
-		struct text word = {words, 1};
-		while (words[word.len] && words[word.len] != ' ')
-			word.len++;
-		if (word.len <= subject.len && occurs(subject, word))
-			return true;
-		words += word.len + (words[word.len] == ' ');
+	text.len = MIN(text.len, (size_t)REDACT_JUDGED);
+	uint64_t present = 0;
+	for (size_t i = 0; i < text.len; i++)
+		present |= bit_of(text.data[i]);
+	struct window list = window_of(text_of(words));
+	if (word_occurs(list, words, text, present))
+		return true;
+	for (const char *at = words; at < list.end; at += LANES) {
+		lanes bytes = lanes_padded(at, (size_t)(list.end - at));
+		for (unsigned gaps = lanes_bits(lanes_are(bytes, ' ')); gaps; gaps &= gaps - 1)
+			if (word_occurs(list, at + __builtin_ctz(gaps) + 1, text, present))
+				return true;
 	}
 	return false;
 }
@@ -204,13 +145,11 @@ struct counters {
 	lanes upper, lower, digits, changes;
 };
 
-static void count_lanes(const char *at, struct counters *counters)
+static inline void count_lanes(lanes before, lanes now, struct counters *counters)
 {
-	lanes now = lanes_at(at);
-	lanes before = lanes_at(at - 1);
-	lanes upper = in_range(now, 'A', 'Z'), was_upper = in_range(before, 'A', 'Z');
-	lanes lower = in_range(now, 'a', 'z'), was_lower = in_range(before, 'a', 'z');
-	lanes digit = in_range(now, '0', '9'), was_digit = in_range(before, '0', '9');
+	lanes upper = lanes_within(now, 'A', 'Z'), was_upper = lanes_within(before, 'A', 'Z');
+	lanes lower = lanes_within(now, 'a', 'z'), was_lower = lanes_within(before, 'a', 'z');
+	lanes digit = lanes_within(now, '0', '9'), was_digit = lanes_within(before, '0', '9');
 	counters->upper -= upper;
 	counters->lower -= lower;
 	counters->digits -= digit;
@@ -218,32 +157,32 @@ static void count_lanes(const char *at, struct counters *counters)
 	                     (digit & (was_upper | was_lower));
 }
 
-static size_t sum_of(lanes counts)
+static inline void add_counters(struct census *census, const struct counters *counters)
 {
-	uint8_t sum = 0;
-	for (int i = 0; i < LANES; i++)
-		sum += counts[i];
-	return sum;
+	census->upper += lanes_sum(counters->upper);
+	census->lower += lanes_sum(counters->lower);
+	census->digits += lanes_sum(counters->digits);
+	census->changes += lanes_sum(counters->changes);
 }
 
 struct census census_of(struct text text)
 {
+	static const lanes numbers = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 	struct census census = {0};
-	for (size_t done = 0; done < text.len; done += CENSUS_PART) {
-		/* With the byte before it. NUL counts as nothing. */
-		char part[1 + CENSUS_PART + LANES];
-		size_t len = MIN(text.len - done, (size_t)CENSUS_PART);
-		part[0] = (char)(done ? text.data[done - 1] : 0);
-		memcpy(part + 1, text.data + done, len);
-		memset(part + 1 + len, 0, LANES);
-		struct counters counters = {0};
-		for (size_t at = 1; at <= len; at += LANES)
-			count_lanes(part + at, &counters);
-		census.upper += sum_of(counters.upper);
-		census.lower += sum_of(counters.lower);
-		census.digits += sum_of(counters.digits);
-		census.changes += sum_of(counters.changes);
+	struct counters counters = {0};
+	lanes first = lanes_padded(text.data, text.len);
+	count_lanes(lanes_moved_on(first), first, &counters);
+	for (size_t done = LANES; done < text.len; done += LANES) {
+		/* The last bytes are read with some that have been counted. NUL is in no class. */
+		size_t at = MIN(done, text.len - LANES);
+		lanes fresh = (lanes)(numbers >= (uint8_t)(done - at));
+		if (done % CENSUS_PART == 0) {
+			add_counters(&census, &counters);
+			counters = (struct counters){0};
+		}
+		count_lanes(lanes_at(text.data + at - 1), lanes_at(text.data + at) & fresh, &counters);
 	}
+	add_counters(&census, &counters);
 	census.others = text.len - census.upper - census.lower - census.digits;
 	return census;
 }

@@ -177,6 +177,12 @@ static bool body_fits(const struct redact_token *token, struct text body)
 	}
 }
 
+static const char *skip_body(const struct redact_token *token, struct window w, const char *at,
+                             size_t limit)
+{
+	return window_skip_word(w, at, token->extra, limit);
+}
+
 static bool jwt_match(const struct redact_token *token, struct window w, struct secret *secret)
 {
 	/* Not within another's header, which would then be read again and again. */
@@ -187,10 +193,10 @@ static bool jwt_match(const struct redact_token *token, struct window w, struct 
 		if (c == 'e' && memcmp(secret->start + back, "eyJ", REDACT_ANCHOR) == 0)
 			return false;
 	}
-	const char *dot = window_skip_word(w, secret->start, token->extra, REDACT_REACH / 2);
+	const char *dot = skip_body(token, w, secret->start, REDACT_REACH / 2);
 	if (dot - secret->start < REDACT_ANCHOR + token->length || window_at(w, dot, 0) != '.')
 		return false;
-	const char *next = window_skip_word(w, dot + 1, token->extra, SIZE_MAX);
+	const char *next = skip_body(token, w, dot + 1, SIZE_MAX);
 	bool claims = window_has(w, dot, ".ey") && next - dot > token->length;
 	if (!claims && window_at(w, next, 0) != '.')
 		return false;
@@ -221,10 +227,10 @@ static bool find_token(const struct findings *found, struct window w, const char
 		if (!jwt_match(token, w, secret))
 			return false;
 	} else {
-		const char *end = window_skip_word(w, body, token->extra, REDACT_JUDGED);
+		const char *end = skip_body(token, w, body, REDACT_JUDGED);
 		if (!body_fits(token, (struct text){body, (size_t)(end - body)}))
 			return false;
-		secret->end = window_skip_word(w, end, token->extra, SIZE_MAX);
+		secret->end = skip_body(token, w, end, SIZE_MAX);
 	}
 	while (secret->end[-1] == '.')
 		secret->end--; /* the sentence's full stop */

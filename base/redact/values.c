@@ -209,6 +209,9 @@ static bool starts_field(struct window w, const char *at)
 	       !shape_is_random(between(name, end));
 }
 
+/* The signs that ends_value() is asked about. */
+#define VALUE_ENDS "&#<;\"'`,)]}\\"
+
 /* Whether a sign ends a value amid a line. It is part of a password if more of that follows. */
 static bool ends_value(struct window w, const char *at, enum claim_setting setting)
 {
@@ -234,7 +237,7 @@ static struct text bare_value(struct window w, const char *at, struct claim clai
 	const char *start = at, *end = window_skip_run(w, at, limit);
 	if (claim.line && claim.setting < SETTING_FIELD && !window_quote(w, claim.line->body))
 		return between(start, end - (end > start && byte_in(end[-1], ",;")));
-	while ((at = window_skip_word(w, at, "=-_/", (size_t)(end - at))) < end &&
+	while ((at = window_find(w, at, VALUE_ENDS, (size_t)(end - at))) < end &&
 	       !ends_value(w, at, claim.setting))
 		at++;
 	return between(start, at);
