@@ -4,15 +4,31 @@
  */
 #pragma once
 
+#include <float.h>
 #include <math.h>
+#include <stdint.h>
+#include <string.h>
 
 #define LN_2 0.69314718F
+
+/* As frexpf(), with no call for a normal number above 0. */
+static inline float approximate_split(float x, int *exponent)
+{
+	if (!(x >= FLT_MIN && x <= FLT_MAX))
+		return frexpf(x, exponent);
+	uint32_t bits;
+	memcpy(&bits, &x, sizeof(bits));
+	*exponent = (int)(bits >> 23) - 126;
+	bits = (bits & 0x7fffff) | 126 << 23;
+	memcpy(&x, &bits, sizeof(x));
+	return x;
+}
 
 /* For x > 0. */
 static inline float approximate_log(float x)
 {
 	int exponent;
-	float fraction = frexpf(x, &exponent);
+	float fraction = approximate_split(x, &exponent);
 	float z = (fraction - 1) / (fraction + 1);
 	float square = z * z;
 	return (float)exponent * LN_2 +

@@ -1,5 +1,7 @@
 #include "base/json_lift.h"
 
+#include "base/lanes.h"
+
 #include <string.h>
 
 /* cJSON is as quick with a shorter string, and a shorter source has little to gain. */
@@ -14,7 +16,11 @@
 static char *put_character(char *to, long code)
 {
 	static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
-	int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+	if (code < 0x80) {
+		*to = (char)code;
+		return to + 1;
+	}
+	int more = 1 + (code >= 0x800) + (code >= 0x10000);
 	*to++ = (char)(leads[more] | code >> 6 * more);
 	while (more--)
 		*to++ = (char)(0x80 | (code >> 6 * more & 0x3f));
@@ -47,20 +53,28 @@ static bool decode(struct text inside, struct lifted_string *string)
 	if (!to)
 		error_fatal("out of memory");
 	for (const char *from = inside.data, *end = from + inside.len; from < end;) {
-		const char *escape =
-			*from == '\\' ? from : memchr(from, '\\', (size_t)(end - from));
-		size_t len = (size_t)((escape ? escape : end) - from);
-		memcpy(to, from, len);
-		to += len;
-		if (!escape)
+		/* Escapes are seldom far apart. What is copied past one is overwritten. */
+		for (; end - from >= LANES; from += LANES, to += LANES) {
+			unsigned escapes = lanes_bits(lanes_are(lanes_at(from), '\\'));
+			memcpy(to, from, LANES);
+			if (escapes) {
+				from += __builtin_ctz(escapes);
+				to += __builtin_ctz(escapes);
+				break;
+			}
+		}
+		while (from < end && *from != '\\')
+			*to++ = *from++;
+		if (from == end)
 			break;
-		long code = unescape((struct text){escape, (size_t)(end - escape)}, &len);
+		size_t len;
+		long code = unescape((struct text){from, (size_t)(end - from)}, &len);
 		if (code < 0) {
 			cJSON_free(string->data);
 			return false;
 		}
 		to = put_character(to, code);
-		from = escape + len;
+		from += len;
 	}
 	*to = '\0';
 	string->len = (size_t)(to - string->data);

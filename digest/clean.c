@@ -1,33 +1,30 @@
 #include "digest/clean.h"
 
 #include "base/escape.h"
+#include "base/lanes.h"
 
 #include <string.h>
 
 #define ELLIPSIS "…"
-#define EACH_BYTE UINT64_C(0x0101010101010101)
 
-static bool is_plain(char c)
+/* A bit for each of LANES bytes that needs cleaning. */
+static unsigned unclean_at(const char *at)
 {
-	return (unsigned char)(c - ' ') < 0x7f - ' ' || c == '\t';
-}
-
-/* The top bit of each of eight bytes that is below `limit`, which is at most 0x80. */
-static uint64_t bytes_below(uint64_t word, unsigned limit)
-{
-	return ~((word | EACH_BYTE * 0x80) - EACH_BYTE * limit) & ~word & EACH_BYTE * 0x80;
+	lanes bytes = lanes_at(at);
+	return lanes_bits(lanes_within(bytes, ' ', '~') | lanes_are(bytes, '\t')) ^ LANES_ALL;
 }
 
 /* How many bytes at the start need no cleaning. */
 static size_t plain_length(struct text line)
 {
 	size_t len = 0;
-	for (uint64_t word; len + sizeof word <= line.len; len += sizeof word) {
-		memcpy(&word, line.data + len, sizeof word);
-		if (bytes_below(word, ' ') || bytes_below(word, 0x7f) != EACH_BYTE * 0x80)
-			break;
+	for (; line.len >= LANES && len < line.len; len += LANES) {
+		len = MIN(len, line.len - LANES);
+		unsigned unclean = unclean_at(line.data + len);
+		if (unclean)
+			return len + (size_t)__builtin_ctz(unclean);
 	}
-	while (len < line.len && is_plain(line.data[len]))
+	while (len < line.len && ((line.data[len] >= ' ' && line.data[len] <= '~') || line.data[len] == '\t'))
 		len++;
 	return len;
 }
@@ -58,30 +55,45 @@ bool digest_clean(struct text line, struct buf *out)
 	return red;
 }
 
+/* Where the first control code or second space from `at` on is, or some place before. */
+static size_t squeezed_to(const char *data, size_t at, size_t len)
+{
+	for (; len > LANES && at < len; at += LANES) {
+		size_t start = MIN(at, len - LANES);
+		lanes bytes = lanes_at(data + start);
+		lanes second = lanes_are(bytes, ' ') & lanes_within(lanes_at(data + start - 1), 0, ' ');
+		unsigned stops = lanes_bits(second | lanes_within(bytes, 0, ' ' - 1)) >> (at - start);
+		if (stops)
+			return at + (size_t)__builtin_ctz(stops);
+	}
+	return MIN(at, len);
+}
+
+static bool is_blank(char c)
+{
+	return (unsigned char)c <= ' ';
+}
+
 size_t digest_squeeze(char *data, size_t len)
 {
 	size_t kept = 0;
-	bool after_space = false;
-	for (size_t i = 0; i < len;) {
-		size_t end = MIN(i + sizeof(uint64_t), len);
-		uint64_t word = 0;
-		if (end - i == sizeof word && !(after_space && data[i] == ' '))
-			memcpy(&word, data + i, sizeof word);
-		uint64_t spaces = bytes_below(word, ' ' + 1);
-		if (!(spaces & spaces >> 8) && !bytes_below(word, ' ')) { /* nothing to change */
-			after_space = data[end - 1] == ' ';
-			memcpy(data + kept, &word, sizeof word);
-			kept += sizeof word;
-			i = end;
+	for (size_t at = 0; at < len;) {
+		if (is_blank(data[at])) {
+			while (at < len && is_blank(data[at]))
+				at++;
+			if (!kept || data[kept - 1] != ' ')
+				data[kept++] = ' ';
+			continue;
 		}
-		for (; i < end; i++) {
-			bool space = (unsigned char)data[i] <= ' ';
-			data[kept] = (char)(space ? ' ' : data[i]);
-			kept += !(space && after_space);
-			after_space = space;
-		}
+		size_t end = squeezed_to(data, at + 1, len);
+		if (end == at + 1)
+			data[kept] = data[at];
+		else if (kept < at)
+			memmove(data + kept, data + at, end - at);
+		kept += end - at;
+		at = end;
 	}
-	return kept - after_space;
+	return kept - (kept && data[kept - 1] == ' ');
 }
 
 void digest_add_cut(struct buf *out, struct text text, size_t limit)

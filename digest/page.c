@@ -31,7 +31,7 @@ struct digest_page page_new(struct arena *arena, line_list lines, bool numbered,
 static size_t digits(int64_t number)
 {
 	size_t size = 0;
-	for (; number; number /= 10)
+	for (int64_t power = 1; power <= number; power *= 10)
 		size++;
 	return size;
 }

@@ -36,6 +36,7 @@ void digest_score(line_list lines)
 	float total = 0;
 	for (size_t i = 0; i < lines.len; i++) {
 		float sum = 0;
+#pragma GCC unroll 128 /* the weights become constants, and lines overlap */
 		for (size_t f = 0; f < FEATURE_COUNT; f++)
 			sum += weights[f] * rows[i][f];
 		lines.items[i].value = approximate_exp(sum);

@@ -28,6 +28,7 @@ enum {
 	ANCHOR = 3,     /* bytes by which a pattern is looked up */
 	SLOT_BITS = 13, /* so that few places in a line hit a slot by chance */
 	PATTERNS = 512,
+	STRETCH = 64, /* places in a line that are looked up before any is tried */
 };
 
 struct pattern {
@@ -40,7 +41,8 @@ struct pattern {
 
 struct signs {
 	uint16_t anywhere[1 << SLOT_BITS];
-	bool hot[1 << SLOT_BITS]; /* whether the slot has a pattern of SIGNS_HOT */
+	bool used[1 << SLOT_BITS]; /* whether the slot has a pattern */
+	bool hot[1 << SLOT_BITS];  /* and one of SIGNS_HOT */
 	uint16_t at_start[256];
 	uint16_t count;
 	struct pattern patterns[PATTERNS];
@@ -51,15 +53,12 @@ static bool is_hot(enum sign sign)
 	return SIGNS_HOT >> sign & 1;
 }
 
-static uint32_t roll(uint32_t recent, char c)
+/* Of the first three of four bytes, in either case. The factor's low byte drops the fourth. */
+static inline size_t slot_of(const char *at)
 {
-	return recent << 8 | (unsigned char)c;
-}
-
-/* Of the last three bytes, in either case. */
-static size_t slot_of(uint32_t recent)
-{
-	return (recent | 0x202020) * 0x9e377900U >> (32 - SLOT_BITS);
+	const unsigned char *b = (const unsigned char *)at;
+	uint32_t four = b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
+	return (four | 0x202020) * 0x9e377900U >> (32 - SLOT_BITS);
 }
 
 static size_t start_slot(char c)
@@ -83,14 +82,9 @@ static uint16_t *chain_of(struct signs *signs, const char *source, bool at_start
 {
 	if (at_start)
 		return &signs->at_start[*source == '#' ? '0' : start_slot(source[*source == '\\'])];
-	uint32_t anchor = 0;
-	for (const char *c = source; c < source + ANCHOR; c++) {
-		if (!is_plain(*c))
-			error_fatal(
-				"a pattern in digest/patterns.c does not start with three plain bytes");
-		anchor = roll(anchor, *c);
-	}
-	return &signs->anywhere[slot_of(anchor)];
+	if (!is_plain(source[0]) || !is_plain(source[1]) || !is_plain(source[2]))
+		error_fatal("a pattern in digest/patterns.c does not start with three plain bytes");
+	return &signs->anywhere[slot_of(source)];
 }
 
 static void add_patterns(struct signs *signs, enum sign sign, const char *list, bool at_start)
@@ -107,8 +101,10 @@ static void add_patterns(struct signs *signs, enum sign sign, const char *list, 
 		signs->patterns[++signs->count] =
 			(struct pattern){source, *chain, sign, starts_word, fourth};
 		*chain = signs->count;
-		if (!at_start && is_hot(sign))
-			signs->hot[chain - signs->anywhere] = true;
+		if (!at_start) {
+			signs->used[chain - signs->anywhere] = true;
+			signs->hot[chain - signs->anywhere] |= is_hot(sign);
+		}
 	}
 }
 
@@ -197,27 +193,43 @@ static bool has_red(struct text raw)
 	return false;
 }
 
-/* Moves `end` past the next anchor of a hot pattern. Every byte of a long text comes by here. */
-static bool roll_to_hot(const struct signs *signs, struct text raw, size_t *end, uint32_t *recent)
+/* The slot of a place that has an anchor's bytes after it, but perhaps no fourth. */
+static inline size_t slot_at(struct text line, size_t at)
 {
-#pragma GCC unroll 4
-	for (size_t i = *end; i < raw.len; i++) {
-		*recent = roll(*recent, raw.data[i]);
-		if (signs->hot[slot_of(*recent)]) {
-			*end = i + 1;
+	const char *bytes = line.data + at;
+	return slot_of(at + ANCHOR < line.len ? bytes : (char[]){bytes[0], bytes[1], bytes[2], 0});
+}
+
+/*
+ * A bit for each place in a stretch of the line whose slot is set. Every byte of a long text comes
+ * by here, so it has no branch for each.
+ */
+static inline uint64_t places_in(const bool *slots, struct text line, size_t start)
+{
+	size_t inner = MIN(line.len - ANCHOR - start, (size_t)STRETCH);
+	uint64_t places = inner < STRETCH && slots[slot_at(line, start + inner)];
+	const char *first = line.data + start, *at = first + inner;
+	for (; at - first >= 4; at -= 4)
+		places = places * 16 + (slots[slot_of(at - 1)] * 2U + slots[slot_of(at - 2)]) * 4 +
+		         (slots[slot_of(at - 3)] * 2U + slots[slot_of(at - 4)]);
+	while (at > first)
+		places = places * 2 + slots[slot_of(--at)];
+	return places;
+}
+
+static bool is_hot_at(const struct signs *signs, struct text raw, size_t at)
+{
+	for (size_t n = signs->anywhere[slot_at(raw, at)]; n; n = signs->patterns[n].next)
+		if (is_hot(signs->patterns[n].sign) && match_at(&signs->patterns[n], raw, at))
 			return true;
-		}
-	}
 	return false;
 }
 
 bool signs_suspect(const struct signs *signs, struct text raw)
 {
-	uint32_t recent = 0;
-	for (size_t end = 0; roll_to_hot(signs, raw, &end, &recent);)
-		for (size_t n = signs->anywhere[slot_of(recent)]; n; n = signs->patterns[n].next)
-			if (is_hot(signs->patterns[n].sign) &&
-			    match_at(&signs->patterns[n], raw, end - ANCHOR))
+	for (size_t start = 0; start + ANCHOR <= raw.len; start += STRETCH)
+		for (uint64_t left = places_in(signs->hot, raw, start); left; left &= left - 1)
+			if (is_hot_at(signs, raw, start + (size_t)__builtin_ctzll(left)))
 				return true;
 	return starts_hot(signs, raw) || has_red(raw);
 }
@@ -261,6 +273,18 @@ static bool has_place(struct text line, char mark)
 	return false;
 }
 
+/* The signs of the patterns that start at this place. */
+static unsigned signs_at(const struct signs *signs, struct text line, size_t at)
+{
+	unsigned set = 0;
+	for (size_t n = signs->anywhere[slot_at(line, at)]; n; n = signs->patterns[n].next) {
+		size_t end = match_at(&signs->patterns[n], line, at);
+		if (end && (signs->patterns[n].sign != SIGN_ADDRESS || address_port(text_from(line, at))))
+			set |= 1U << in_context(signs->patterns[n].sign, line, at, end);
+	}
+	return set;
+}
+
 unsigned signs_of(const struct signs *signs, struct text line)
 {
 	if (!line.len)
@@ -270,17 +294,9 @@ unsigned signs_of(const struct signs *signs, struct text line)
 	for (size_t end; n; n = signs->patterns[n].next)
 		if ((end = match(signs->patterns[n].source, line, 0)))
 			set |= 1U << in_context(signs->patterns[n].sign, line, 0, end);
-	uint32_t recent = 0;
-	for (size_t i = 0; i < line.len; i++) {
-		recent = roll(recent, line.data[i]);
-		for (n = signs->anywhere[slot_of(recent)]; n; n = signs->patterns[n].next) {
-			size_t start = i + 1 - ANCHOR;
-			size_t end = match_at(&signs->patterns[n], line, start);
-			if (end && (signs->patterns[n].sign != SIGN_ADDRESS ||
-			            address_port(text_from(line, start))))
-				set |= 1U << in_context(signs->patterns[n].sign, line, start, end);
-		}
-	}
+	for (size_t start = 0; start + ANCHOR <= line.len; start += STRETCH)
+		for (uint64_t left = places_in(signs->used, line, start); left; left &= left - 1)
+			set |= signs_at(signs, line, start + (size_t)__builtin_ctzll(left));
 	return set & (SIGN(TALLY) | SIGN(EXIT)) ? set & ~SIGN(CLEAN) : set;
 }
 

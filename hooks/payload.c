@@ -1,6 +1,7 @@
 #include "hooks/payload.h"
 
 #include "base/file.h"
+#include "base/heap.h"
 
 #include <string.h>
 
@@ -12,6 +13,8 @@
 #define PAYLOAD_MAX ((size_t)96 << 20)
 /* The first buffer is small enough for malloc to reuse its pages once we give it back. */
 #define FIRST_SIZE ((size_t)100 << 10)
+/* The work on so much input touches a hundred pages or more. */
+#define BULKY_SIZE ((size_t)32 << 10)
 #define READ_SIZE ((size_t)1 << 20)
 #define CUT_MARK "\\n[cut: the middle is not kept]\\n"
 
@@ -71,6 +74,8 @@ const cJSON *payload_read(struct arena *arena, int fd, bool *cut, struct error *
 		shorten(&input);
 		got = file_read_some(
 			fd, bytes->len < FIRST_SIZE ? FIRST_SIZE - bytes->len : READ_SIZE, bytes);
+		if (bytes->len >= BULKY_SIZE)
+			heap_expect_much();
 	}
 	*cut = input.mark_end;
 

@@ -206,14 +206,13 @@ static bool note_seen_before(struct hook *hook, const struct event *event, struc
 	                      NULL};
 	if (!sibling_ask(argv, LOOK_UP_PATIENCE, &note, err))
 		return false;
-	if (note.len == 0)
-		return true;
 
+	/* Only its first showing can get a note, so later ones need no look-up. */
 	struct session_state *state = session_edit(session, err);
 	bool noted = !session_remember(session, &state->noted, key); /* by a hook beside this one */
 	if (!session_save(session, err))
 		return false;
-	if (noted)
+	if (noted || note.len == 0)
 		return true;
 	hook_add_context(hook, buf_text(&note));
 	return hook_note_usage(hook, "seen before", note.len, err);

@@ -36,7 +36,7 @@ struct session_state {
 	int_list spared;    /* kinds of call that are no longer folded */
 	int64_t unfolded;   /* bulky outputs that the host let us not replace */
 	const char *checks; /* hashes and counts of failed runs: see ingest/rerun.h */
-	int_list noted;     /* errors that got a note */
+	int_list noted;     /* errors that were looked up for a note */
 
 	/* Until the session goes on: the compaction that was logged, and when it was briefed. */
 	int_list compaction;
