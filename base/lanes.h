@@ -33,12 +33,23 @@ static inline lanes lanes_padded(const char *at, size_t len)
 {
 	if (len >= LANES)
 		return lanes_at(at);
-	uint64_t low = 0, high = 0;
-	if (len >= sizeof(low))
-		memcpy(&low, at, sizeof(low));
-	for (size_t i = len; i > (len & sizeof(low)); i--)
-		high = high << 8 | (uint8_t)at[i - 1];
-	return (lanes)(len >= sizeof(low) ? (lane_halves){low, high} : (lane_halves){high, 0});
+	/* Two reads, from the start and to the end, which may overlap. */
+	if (len > 8) {
+		uint64_t first, last;
+		memcpy(&first, at, 8);
+		memcpy(&last, at + len - 8, 8);
+		return (lanes)(lane_halves){first, last >> 8 * (LANES - len)};
+	}
+	if (len >= 4) {
+		uint32_t first, last;
+		memcpy(&first, at, 4);
+		memcpy(&last, at + len - 4, 4);
+		return (lanes)(lane_halves){first | (uint64_t)last << 8 * (len - 4), 0};
+	}
+	uint64_t few = 0;
+	while (len--)
+		few = few << 8 | (uint8_t)at[len];
+	return (lanes)(lane_halves){few, 0};
 }
 
 /* Each byte in the next lane, and 0 in the first. */
@@ -55,7 +66,10 @@ static inline lanes lanes_are(lanes bytes, char c)
 
 static inline lanes lanes_within(lanes bytes, uint8_t first, uint8_t last)
 {
-	return (lanes)((lanes)(bytes - first) <= (uint8_t)(last - first));
+	/* With `first` moved to the lowest signed number, it takes one comparison. */
+	typedef int8_t signed_lanes __attribute__((vector_size(LANES)));
+	return (lanes)((signed_lanes)(bytes + (uint8_t)(INT8_MIN - first)) <
+	               (int8_t)(INT8_MIN + last - first + 1));
 }
 
 static inline lanes lanes_alpha(lanes bytes)

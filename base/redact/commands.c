@@ -261,13 +261,16 @@ void command_match(struct findings *found, struct window w, struct text word)
 		add_input(found, w, word.data, true);
 		return;
 	}
+	const struct client *last = first;
+	while (last + 1 < end &&
+	       memcmp(last[1].command, first->command, sizeof(first->command)) == 0)
+		last++;
 	int uses = 0; /* of its name, which may also be a host's and a user's */
 	while (at - word.data < COMMAND_LIMIT && next_word(w, &at, &argument)) {
 		/* A later use has its own turn. */
 		if (text_find(argument, text_of(first->command)) != TEXT_NOT_FOUND && ++uses > 2)
 			return;
-		for (const struct client *client = first;
-		     client < end && strcmp(client->command, first->command) == 0; client++)
+		for (const struct client *client = first; client <= last; client++)
 			if (match_argument(found, w, client, argument, at))
 				return;
 		if (text_ends_with(argument, ";") && at[-1] == ';')

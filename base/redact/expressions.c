@@ -7,19 +7,25 @@
 #include <string.h>
 
 /* The last word of a type's name. */
-static const char type_words[] =
-	"str string array buffer bytes type client provider config options credentials credential "
-	"key token pair object list map set vec slice info data like field input";
+static struct lexicon type_words = {
+	.words =
+		"str string array buffer bytes type client provider config options credentials credential "
+		"key token pair object list map set vec slice info data like field input",
+};
 /* The first word of a path to a member. */
-static const char owners[] =
-	"self this config cfg conf settings env process os var local data module args opts options "
-	"params props req request ctx user secrets";
+static struct lexicon owners = {
+	.words =
+		"self this config cfg conf settings env process os var local data module args opts options "
+		"params props req request ctx user secrets",
+};
 /* What follows a name in a sentence or a message. */
-static const char prose[] =
-	"option options argument arguments parameter instead before should without cannot flag "
-	"missing invalid incorrect expired failed denied changed updated provided specified prompt "
-	"please something switch together and the for was with not are can will must from when that "
-	"has authentication permission command";
+static struct lexicon prose = {
+	.words =
+		"option options argument arguments parameter instead before should without cannot flag "
+		"missing invalid incorrect expired failed denied changed updated provided specified prompt "
+		"please something switch together and the for was with not are can will must from when that "
+		"has authentication permission command",
+};
 
 /* Passes a name with its owners: a.b, a::b, a->b, a?.b */
 static const char *skip_path(struct window w, const char *at, bool *dotted)
@@ -59,7 +65,7 @@ static bool is_type(struct text name, struct claim claim)
 		last = part;
 	if (claim.shouts)
 		return words_include("str string bytes", last);
-	return ascii_is_upper(name.data[0]) && words_include(type_words, last);
+	return ascii_is_upper(name.data[0]) && lexicon_includes(&type_words, last);
 }
 
 /* The value is words that could name a variable, and its name leads the line. */
@@ -82,7 +88,7 @@ static bool is_variable_or_type(struct window w, struct text value, struct text 
 {
 	struct text rest = name, first;
 	parts_next(&rest, &first);
-	if (shape_is_name(name) || (dotted && words_include(owners, first)) ||
+	if (shape_is_name(name) || (dotted && lexicon_includes(&owners, first)) ||
 	    words_include("string int boolean id", name))
 		return true;
 	if (claim.setting == SETTING_ARGUMENT) /* f(a, \n b=c) */
@@ -145,7 +151,7 @@ static bool goes_on(struct window w, struct text value)
 bool expression_is_code(struct window w, struct text value, struct claim claim)
 {
 	const char *at = value.data, *end = at + value.len;
-	if (claim.setting < SETTING_LITERAL && words_include(prose, value))
+	if (claim.setting < SETTING_LITERAL && lexicon_includes(&prose, value))
 		return true;
 	if (is_number_or_pattern(w, value) || text_starts_with(value, "[]"))
 		return true;

@@ -9,34 +9,43 @@
 #include <string.h>
 
 /* After the telling word: the name is of something else. */
-static const char aspects[] =
-	"file files filename path paths dir directory folder location url uri endpoint host port "
-	"length len size bits count min max limit name names id ids arn ref type types kind format "
-	"algorithm alg method mode provider policy regex regexp pattern field fields label header "
-	"prefix suffix env var variable command cmd prompt hint message msg error expiry expires "
-	"expiration lifetime ttl timeout age interval days seconds version enabled disabled required "
-	"index column class stdin fingerprint digest sha checksum usage placeholder title "
-	"description issuer audience scope scopes domain template encoding region serial event namespace "
-	"backend storage hasher strategy engine driver source iterations rounds";
+static struct lexicon aspects = {
+	.words =
+		"file files filename path paths dir directory folder location url uri endpoint host port "
+		"length len size bits count min max limit name names id ids arn ref type types kind format "
+		"algorithm alg method mode provider policy regex regexp pattern field fields label header "
+		"prefix suffix env var variable command cmd prompt hint message msg error expiry expires "
+		"expiration lifetime ttl timeout age interval days seconds version enabled disabled required "
+		"index column class stdin fingerprint digest sha checksum usage placeholder title "
+		"description issuer audience scope scopes domain template encoding region serial event namespace "
+		"backend storage hasher strategy engine driver source iterations rounds",
+};
 /* After it: the name is still of the secret itself. */
-static const char forms[] =
-	"key base value string str text data binary plain plaintext raw b hex encoded access prod "
-	"production dev staging test live old new confirmation confirm";
+static struct lexicon forms = {
+	.words =
+		"key base value string str text data binary plain plaintext raw b hex encoded access prod "
+		"production dev staging test live old new confirmation confirm",
+};
 
 /* Before "key", "token" or "pass": it is a secret. */
-static const char secret_qualifiers[] =
-	"api access secret private auth master encryption signing license account client app "
-	"refresh bearer session subscription admin db database mysql redis smtp mail ssh bot unseal "
-	"shared preshared jwt oauth";
+static struct lexicon secret_qualifiers = {
+	.words =
+		"api access secret private auth master encryption signing license account client app "
+		"refresh bearer session subscription admin db database mysql redis smtp mail ssh bot unseal "
+		"shared preshared jwt oauth",
+};
 static const char pass_qualifiers[] = "email root user store key require pg sql ftp";
 /* Before "key" or "token": it is none. A password is one whatever it opens. */
-static const char public_qualifiers[] =
-	"public pub publishable cache gpg foreign sort partition idempotency page next "
-	"continuation cancellation websocket host site object";
+static struct lexicon public_qualifiers = {
+	.words = "public pub publishable cache gpg foreign sort partition idempotency page next "
+		 "continuation cancellation websocket host site object",
+};
 /* First in a name: it is of a button, a message, a switch or a count. */
-static const char remarks[] =
-	"show hide forgot forgotten reset change enter toggle invalid wrong incorrect missing "
-	"existing no has is use max min num allow enable disable ask need needs err error label msg";
+static struct lexicon remarks = {
+	.words =
+		"show hide forgot forgotten reset change enter toggle invalid wrong incorrect missing "
+		"existing no has is use max min num allow enable disable ask need needs err error label msg",
+};
 
 static bool starts_part(struct window w, const char *at)
 {
@@ -90,11 +99,11 @@ static enum strength qualified_strength(struct window w, struct text name, struc
 		return STRENGTH_PASSWORD; /* psk="x" and char pass[] = "x" are no verdicts */
 	if (attached && password && words_include(pass_qualifiers, before))
 		return STRENGTH_PASSWORD;
-	if (words_include(secret_qualifiers, before) && (attached || !password))
+	if (lexicon_includes(&secret_qualifiers, before) && (attached || !password))
 		return password ? STRENGTH_PASSWORD : STRENGTH_KEY;
 	if (!starts_part(w, word.data) && !words_include("key token", word))
 		return STRENGTH_NONE; /* bypass */
-	if (!password && words_include(public_qualifiers, before))
+	if (!password && lexicon_includes(&public_qualifiers, before))
 		return STRENGTH_NONE;
 	if (!attached || !starts_part(w, word.data))
 		return claim.strength;
@@ -110,13 +119,13 @@ static enum strength strength_of(struct window w, struct text word, const char *
 	struct text name = claim->name, tail = between(after, name.data + name.len), part;
 	struct text rest = tail;
 	while (!claim->extended && parts_next(&rest, &part))
-		claim->extended = !ascii_is_digit(part.data[0]) && !words_include(forms, part);
+		claim->extended = !ascii_is_digit(part.data[0]) && !lexicon_includes(&forms, part);
 	/* Names that go on after "key", "auth" or "pass" are everywhere, and few are secrets'. */
 	bool common =
 		claim->extended && claim->strength <= STRENGTH_TOKEN && !claim_is(*claim, "token");
 	if (common && !claim->shouts && claim_is(*claim, "secret"))
 		return STRENGTH_NONE;
-	if (claim->extended && (claim_is(*claim, "pin") || parts_include(aspects, tail)))
+	if (claim->extended && (claim_is(*claim, "pin") || lexicon_includes_part(&aspects, tail)))
 		return STRENGTH_NONE;
 	enum strength strength = qualified_strength(w, name, word, *claim);
 	if (claim_is(*claim, "token") && words_occur_in("publickey public_key", name))
@@ -128,7 +137,7 @@ static enum strength strength_of(struct window w, struct text word, const char *
 		return variable ? STRENGTH_DOUBTFUL : MIN(strength, STRENGTH_DOUBTFUL);
 	}
 	rest = between(name.data, word.data);
-	bool remark = parts_next(&rest, &part) && words_include(remarks, part);
+	bool remark = parts_next(&rest, &part) && lexicon_includes(&remarks, part);
 	bool plural = after > word.data + word.len && strength != STRENGTH_KEY;
 	if (plural && strength == STRENGTH_WEAK)
 		return STRENGTH_NONE;

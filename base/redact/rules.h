@@ -20,8 +20,8 @@ enum {
 	REDACT_REACH = 32 * 1024, /* what a rule sees on each side, at least */
 	REDACT_NAME = 64,         /* of a name, on each side of its telling word */
 	REDACT_JUDGED = 200,      /* how much of a value decides whether it is a secret */
-	REDACT_GAP = 6, /* quotes, an operator and its spaces */
-	REDACT_WORD = 24, /* the longest in any list */
+	REDACT_GAP = 6,           /* quotes, an operator and its spaces */
+	REDACT_WORD = 24,         /* the longest in any list */
 };
 
 struct window {
@@ -141,50 +141,46 @@ REDACT_INLINE bool window_has(struct window w, const char *at, const char *word)
 	return true;
 }
 
-REDACT_INLINE lanes lanes_in(lanes bytes, const char *set)
+lanes window_last_lanes(struct window w, const char *at);
+
+/* The bytes from `at` on, and 0 for those past the window's end. */
+REDACT_INLINE lanes window_lanes(struct window w, const char *at)
+{
+	return w.end - at >= LANES ? lanes_at(at) : window_last_lanes(w, at);
+}
+
+REDACT_INLINE lanes lanes_in(lanes bytes, struct text set)
 {
 	lanes found = {0};
 #pragma GCC unroll 20
-	for (size_t i = 0, len = __builtin_strlen(set); i < len; i++)
-		found |= lanes_are(bytes, set[i]);
+	for (size_t i = 0; i < set.len; i++)
+		found |= lanes_are(bytes, set.data[i]);
 	return found;
 }
 
-/* Passes up to `limit` bytes that are not in `set`. */
-REDACT_INLINE const char *window_find(struct window w, const char *at, const char *set,
-                                      size_t limit)
-{
-	const char *end = at + window_text(w, at, limit).len;
-	for (; at < end && w.end - at >= LANES; at += LANES) {
-		unsigned stops = lanes_bits(lanes_in(lanes_at(at), set));
-		if (stops)
-			return MIN(at + __builtin_ctz(stops), end);
-	}
-	while (at < end && !byte_in(*at, set))
-		at++;
-	return MIN(at, end);
-}
-
 /* A bit for each of LANES bytes that is no letter, no digit and not in `extra`. */
-REDACT_INLINE unsigned word_stops(const char *at, const char *extra)
+REDACT_INLINE unsigned word_stops(lanes bytes, struct text extra)
 {
-	lanes bytes = lanes_at(at);
 	return lanes_bits(lanes_alnum(bytes) | lanes_in(bytes, extra)) ^ LANES_ALL;
 }
 
 /* Passes up to `limit` bytes that are letters, digits or in `extra`. */
-REDACT_INLINE const char *window_skip_word(struct window w, const char *at, const char *extra,
-                                           size_t limit)
+REDACT_INLINE const char *window_skip_set(struct window w, const char *at, struct text extra,
+                                          size_t limit)
 {
 	const char *end = at + window_text(w, at, limit).len;
-	for (; at < end && w.end - at >= LANES; at += LANES) {
-		unsigned stops = word_stops(at, extra);
+	for (; at < end; at += LANES) {
+		unsigned stops = word_stops(window_lanes(w, at), extra);
 		if (stops)
 			return MIN(at + __builtin_ctz(stops), end);
 	}
-	while (at < end && (ascii_is_alnum(*at) || byte_in(*at, extra)))
-		at++;
-	return MIN(at, end);
+	return end;
+}
+
+REDACT_INLINE const char *window_skip_word(struct window w, const char *at, const char *extra,
+                                           size_t limit)
+{
+	return window_skip_set(w, at, text_of(extra), limit);
 }
 
 /* Whether the text has only letters, digits and these. */
@@ -209,7 +205,7 @@ REDACT_INLINE const char *window_skip_word_back(struct window w, const char *at,
 {
 	const char *floor = at - MIN(at - w.start, limit);
 	for (; at > floor && at - w.start >= LANES; at -= LANES) {
-		unsigned stops = word_stops(at - LANES, extra);
+		unsigned stops = word_stops(lanes_at(at - LANES), text_of(extra));
 		if (stops)
 			return MAX(at - LANES + lanes_past_last(stops), floor);
 	}
@@ -227,17 +223,32 @@ REDACT_INLINE struct text window_word_before(struct window w, const char *at, co
 	return between(window_skip_word_back(w, end, "_", REDACT_WORD), end);
 }
 
-/* Whether a list, written as "one two three", has the text. */
-bool words_include(const char *words, struct text text);
-/* Whether it has a part of the text. Here, a word has three bytes at least. */
-bool words_occur_in(const char *words, struct text text);
-
 struct census {
 	size_t upper, lower, digits, others;
 	size_t changes; /* from one of those classes to another, but for a word's capital */
 };
 struct census census_of(struct text text);
 bool census_is_random(struct census census);
+
+/* words.c: lists of words in lower case, written as "one two three". */
+
+/* Whether a list has the text, or has a piece of it. */
+bool words_include(const char *words, struct text text);
+bool words_occur_in(const char *words, struct text text);
+
+#define LEXICON_SIEVE 16
+
+/* A long list, which is quicker to ask. It is static, and fills its sieve on first use. */
+struct lexicon {
+	const char *words;
+	bool sought; /* it is for lexicon_occurs_in() alone, and no word is under three bytes */
+	_Atomic uint64_t sieve[LEXICON_SIEVE];
+};
+
+bool lexicon_includes(struct lexicon *lexicon, struct text text);
+/* Whether it has one of the parts that parts_next() gives. */
+bool lexicon_includes_part(struct lexicon *lexicon, struct text name);
+bool lexicon_occurs_in(struct lexicon *lexicon, struct text text);
 
 /* shapes.c: what a value looks like, wherever it stands. */
 

@@ -36,17 +36,33 @@ static const char followers[26][22] = {
 	"ae",
 };
 
-static const char keywords[] =
-	"true false null nil none undefined yes no on off empty unset optional required string "
-	"str text bytes int integer number bool boolean any object unknown varchar value "
-	"default hidden masked secret password passwd pass pwd token key include omit "
-	"same-origin inherit read write bearer basic todo utf8 utf-8 base64 sha256 uint8 uint16 "
-	"uint32 uint64 int32 int64 n/a void never nullptr enabled disabled passwords secrets tokens "
-	"nullable sometimes";
+static struct lexicon keywords = {
+	.words =
+		"true false null nil none undefined yes no on off empty unset optional required string "
+		"str text bytes int integer number bool boolean any object unknown varchar value "
+		"default hidden masked secret password passwd pass pwd token key include omit "
+		"same-origin inherit read write bearer basic todo utf8 utf-8 base64 sha256 uint8 uint16 "
+		"uint32 uint64 int32 int64 n/a void never nullptr enabled disabled passwords secrets tokens "
+		"nullable sometimes",
+};
 
-static const char fillers[] =
-	"redacted placeholder changeme change-me change_me replace-me replace_me replaceme "
-	"your- your_ yourpass yourtoken yourkey yourapi -here _here xxxx *** ... \u2026 \u2022";
+static struct lexicon fillers = {
+	.words =
+		"redacted placeholder changeme change-me change_me replace-me replace_me replaceme "
+		"your- your_ yourpass yourtoken yourkey yourapi -here _here xxxx *** ... \u2026 \u2022",
+	.sought = true,
+};
+
+static struct lexicon secret_words = {
+	.words = "password passwords passwd passphrase pass pwd pw secret secrets token "
+		 "tokens key keys apikey auth credential credentials creds",
+};
+
+/* Of files and hosts. */
+static struct lexicon endings = {
+	.words = ".pem .key .json .p12 .jks .txt .yaml .yml .com .org",
+	.sought = true,
+};
 
 bool parts_next(struct text *rest, struct text *part)
 {
@@ -206,8 +222,8 @@ bool shape_is_placeholder(struct text value)
 	size_t bar = text_find(value, TEXT("|")); /* a union of types, or rules: required|min:8 */
 	if (bar > 3 && bar < word.len)
 		word.len = bar;
-	return one_byte || words_include(keywords, word) ||
-	       (words_occur_in(fillers, value) && !(value.len > 2 * REDACT_NAME));
+	return one_byte || lexicon_includes(&keywords, word) ||
+	       (lexicon_occurs_in(&fillers, value) && !(value.len > 2 * REDACT_NAME));
 }
 
 /* 1.2.3, ^4.0, >=2.1,<3 and v1.0.0-rc.1 */
@@ -245,7 +261,7 @@ bool shape_is_public(struct text value)
 		return true;
 	return (value.data[0] == '/' && !census_is_random(census_of(value)) &&
 	        (text_count(value, '/') > 1 || !shape_is_random(value))) ||
-	       words_occur_in(".pem .key .json .p12 .jks .txt .yaml .yml .com .org", tail);
+	       lexicon_occurs_in(&endings, tail);
 }
 
 bool shape_is_name(struct text value)
@@ -266,10 +282,7 @@ bool shape_is_name(struct text value)
 	if (census.digits > 2 || value.len > REDACT_NAME * 2 / 3)
 		return false;
 	/* People do choose "my-secret-password". */
-	return parts_include(
-		       "password passwords passwd passphrase pass pwd pw secret secrets token "
-		       "tokens key keys apikey auth credential credentials creds",
-		       value) &&
+	return lexicon_includes_part(&secret_words, value) &&
 	       !parts_include("my super top very strong", value) &&
 	       !ascii_is_digit(value.data[value.len - 1]);
 }

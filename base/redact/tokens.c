@@ -18,7 +18,7 @@ enum form {
 static const struct redact_token {
 	char prefix[28];
 	char kind[20];
-	char extra[6]; /* what the rest may hold besides letters and digits */
+	char extra[5]; /* what the rest may hold besides letters and digits */
 	uint8_t length;
 	uint8_t form;
 } tokens[] = {
@@ -152,7 +152,8 @@ static bool is_hex(struct text text)
 static bool is_filler(struct text body, struct census census)
 {
 	return (census.changes == 0 && census.others >= 2) ||
-	       (census.changes < 3 && words_occur_in("xxxxxxxx 00000000", body));
+	       (census.changes < 3 && (text_contains(body, "00000000") ||
+	                               text_find_folded(body, TEXT("xxxxxxxx")) != TEXT_NOT_FOUND));
 }
 
 static bool body_fits(const struct redact_token *token, struct text body)
@@ -180,7 +181,11 @@ static bool body_fits(const struct redact_token *token, struct text body)
 static const char *skip_body(const struct redact_token *token, struct window w, const char *at,
                              size_t limit)
 {
-	return window_skip_word(w, at, token->extra, limit);
+	/* A set of fixed size is compared without a loop. A digit fills it, and passes anyway. */
+	char set[sizeof(token->extra) - 1];
+	for (size_t i = 0; i < sizeof(set); i++)
+		set[i] = token->extra[i] ? token->extra[i] : '0';
+	return window_skip_set(w, at, (struct text){set, sizeof(set)}, limit);
 }
 
 static bool jwt_match(const struct redact_token *token, struct window w, struct secret *secret)

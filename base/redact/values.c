@@ -18,18 +18,28 @@ enum {
 };
 
 /* Words of sentences and of commands, which passphrases do without. */
-static const char sentence_words[] =
-	"a an the to of for in is are was be or and if not no with from that this must should can "
-	"will as by on at it your you please password passwords secret token key string str none "
-	"required invalid incorrect missing failed error new await lambda";
-static const char commands[] =
-	"npm npx yarn pnpm node python python3 ruby rails bundle rake go cargo make java mvn gradle "
-	"php docker kubectl helm psql pg_dump pg_restore mysql mysqldump sh bash sudo env git curl "
-	"pytest terraform restic borg sshpass";
+static struct lexicon sentence_words = {
+	.words =
+		"a an the to of for in is are was be or and if not no with from that this must should can "
+		"will as by on at it your you please password passwords secret token key string str none "
+		"required invalid incorrect missing failed error new await lambda",
+};
+static struct lexicon commands = {
+	.words =
+		"npm npx yarn pnpm node python python3 ruby rails bundle rake go cargo make java mvn gradle "
+		"php docker kubectl helm psql pg_dump pg_restore mysql mysqldump sh bash sudo env git curl "
+		"pytest terraform restic borg sshpass",
+};
 /* "Password", as the label of a field in other languages. */
 static const char labels[] =
 	"passwort kennwort senha wachtwoord salasana adgangskode passord heslo parola geslo lozinka "
 	"contrasenya contrasinal pasahitza parool parole palavra-passe wagwoord";
+
+/* Of patterns and alphabets. */
+static struct lexicon notations = {
+	.words = "(?: [0-9 a-z] uvwxyzabc",
+	.sought = true,
+};
 
 static bool is_ascii(struct text value)
 {
@@ -90,7 +100,7 @@ static bool strength_admits(enum strength strength, struct text value)
 			: is_surely_random(value, census) ||
 				  (strength == STRENGTH_TOKEN && census.digits >= 3 &&
 	                           census.upper + census.lower && is_made_of(value, "+/=_-.%!@#~"));
-	return fits && !words_occur_in("(?: [0-9 a-z] uvwxyzabc", value); /* patterns, alphabets */
+	return fits && !lexicon_occurs_in(&notations, value);
 }
 
 bool value_suits(struct text value, enum strength strength)
@@ -121,7 +131,7 @@ static bool is_label(struct window w, struct text value, struct claim claim)
 	if (text_contains(value, " "))
 		return byte_in(value.data[0], " ,)+") ||
 		       byte_in(value.data[value.len - 1], " .:") ||
-		       parts_include(sentence_words, value) ||
+		       lexicon_includes_part(&sentence_words, value) ||
 		       ((capital || !ascii) && !census.digits);
 	if (text_starts_with(value, "\\u") || text_starts_with(value, "\\x"))
 		return true;
@@ -209,9 +219,6 @@ static bool starts_field(struct window w, const char *at)
 	       !shape_is_random(between(name, end));
 }
 
-/* The signs that ends_value() is asked about. */
-#define VALUE_ENDS "&#<;\"'`,)]}\\"
-
 /* Whether a sign ends a value amid a line. It is part of a password if more of that follows. */
 static bool ends_value(struct window w, const char *at, enum claim_setting setting)
 {
@@ -232,15 +239,28 @@ static bool ends_value(struct window w, const char *at, enum claim_setting setti
 	       (*at == '<' && next == '/') || (*at == '\\' && next == '"');
 }
 
-static struct text bare_value(struct window w, const char *at, struct claim claim, size_t limit)
+/* A bit for each blank, and for each sign that ends_value() may take for an end. */
+static unsigned possible_ends(lanes bytes)
 {
-	const char *start = at, *end = window_skip_run(w, at, limit);
-	if (claim.line && claim.setting < SETTING_FIELD && !window_quote(w, claim.line->body))
+	return lanes_bits(lanes_within(bytes, 0, '\'') | lanes_within(bytes, ';', '<') |
+	                  lanes_within(bytes, '\\', ']') | lanes_in(bytes, TEXT("),`}")));
+}
+
+static struct text bare_value(struct window w, const char *start, struct claim claim, size_t limit)
+{
+	if (claim.line && claim.setting < SETTING_FIELD && !window_quote(w, claim.line->body)) {
+		const char *end = window_skip_run(w, start, limit);
 		return between(start, end - (end > start && byte_in(end[-1], ",;")));
-	while ((at = window_find(w, at, VALUE_ENDS, (size_t)(end - at))) < end &&
-	       !ends_value(w, at, claim.setting))
-		at++;
-	return between(start, at);
+	}
+	const char *end = start + window_text(w, start, limit).len;
+	for (const char *at = start; at < end; at += LANES)
+		for (unsigned ends = possible_ends(window_lanes(w, at)); ends; ends &= ends - 1) {
+			const char *sign = at + __builtin_ctz(ends);
+			if (sign >= end || (unsigned char)*sign <= ' ' ||
+			    ends_value(w, sign, claim.setting))
+				return between(start, MIN(sign, end));
+		}
+	return between(start, end);
 }
 
 /* A password that has its line to itself may have several words. Empty if they are prose. */
@@ -254,9 +274,9 @@ static struct text with_later_words(struct window w, struct text first, struct c
 	struct text rest = between(first.data, MAX(claim.line->end, at));
 	rest = text_trim(text_slice(rest, 0, text_find(rest, TEXT(" #"))));
 	bool plain = rest.len <= PHRASE_LIMIT && is_made_of(rest, " !") &&
-	             !words_include(commands, between(second, window_skip_run(w, second, 24)));
+	             !lexicon_includes(&commands, between(second, window_skip_run(w, second, 24)));
 	if (claim.setting == SETTING_LITERAL)
-		return plain && !parts_include(sentence_words, rest) ? rest : first;
+		return plain && !lexicon_includes_part(&sentence_words, rest) ? rest : first;
 	return plain ? rest : census_of(first).digits ? first : (struct text){at, 0};
 }
 
