@@ -1,12 +1,17 @@
 /* ctx-capture: runs after anything happened. */
 #include "hooks/hook.h"
 
+#include "base/clock.h"
 #include "hooks/compaction.h"
 #include "hooks/reply.h"
 #include "ingest/event.h"
 #include "retention/schedule.h"
 #include "store/arrival.h"
+#include "store/body.h"
 #include "store/journal.h"
+
+/* Well before a hook gives up: on an overloaded machine, an event loses its middle and not all. */
+#define TEXT_PATIENCE (5 * SECOND_MS)
 
 static bool end_session(struct hook *hook, struct error *err)
 {
@@ -45,6 +50,7 @@ static bool capture(struct hook *hook, struct error *err)
 {
 	const struct moment *moment = &hook->moment;
 	hook_promise(hook);
+	body_limit_time(TEXT_PATIENCE);
 	if (!hook_join(hook, err))
 		return false;
 	if (moment->kind == MOMENT_END)

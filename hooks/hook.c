@@ -1,11 +1,9 @@
 #include "hooks/hook.h"
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "build.h"
 #include "hooks/payload.h"
 #include "hooks/usage.txt.h"
-#include "store/body.h"
 #include "store/root.h"
 
 #include <signal.h>
@@ -15,8 +13,6 @@
 
 /* Below the time that we ask hosts to allow, and several times what the largest event takes. */
 #define DEADLINE_SECONDS 9
-/* On a machine that is overloaded, an event then loses the middle of its text and not all. */
-#define CUT_SECONDS 6
 
 /* For the handlers of faults, which have no other way to know. */
 static const char *program_name;
@@ -63,7 +59,6 @@ static void guard_the_host(void)
 		sigaction(faults[i], &action, NULL);
 	hook_ignore_write_signals();
 	error_on_fatal(give_up);
-	body_limit_time(CUT_SECONDS * SECOND_MS);
 	alarm(DEADLINE_SECONDS);
 }
 

@@ -24,8 +24,8 @@
 /* So much at once is worth a second thread, and smaller pieces are gathered up to twice that. */
 #define SHARED_FROM ((size_t)256 << 10)
 
-/* On the steady clock. */
-static int64_t deadline = INT64_MAX;
+/* 0 for none. Few hooks need the clock, so the deadline is set by the first long text. */
+static int64_t time_limit, deadline;
 
 /* Text on its way into a row of blocks. A second thread may fill the row, so it has an arena. */
 struct packing {
@@ -107,7 +107,14 @@ static void free_writer(void *argument)
 
 void body_limit_time(int64_t duration)
 {
-	deadline = clock_steady() + duration;
+	time_limit = duration;
+}
+
+static bool is_late(void)
+{
+	if (time_limit && !deadline)
+		deadline = clock_steady() + time_limit;
+	return time_limit && clock_steady() > deadline;
 }
 
 struct body_writer *body_begin(struct arena *arena, const struct project *project)
@@ -213,7 +220,7 @@ void body_write(struct body_writer *writer, struct text piece)
 		              &writer->redacted);
 		if (writer->redacted.len >= 2 * SHARED_FROM)
 			take_redacted(writer);
-		if (deadline < INT64_MAX && clock_steady() > deadline)
+		if (is_late())
 			redactor_hurry(writer->redactor);
 	}
 }

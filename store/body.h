@@ -23,7 +23,8 @@ struct body {
 	struct text attachment; /* the name of the file in the journal that holds them */
 };
 
-/* For the whole process: after this many milliseconds, long texts skip to their last lines. */
+/* For a process with one thread: after so many milliseconds on long texts, they skip to their end.
+ */
 void body_limit_time(int64_t duration);
 
 struct body body_of(struct arena *arena, struct text text);

@@ -1,4 +1,6 @@
 """The note that an earlier session hit an error, and fixed it."""
+import json
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -40,6 +42,17 @@ def test_it_comes_once_per_error_and_session(world):
     world.end()
     world.start("resume")
     assert not note(world) and note(world, session="s2")
+
+
+def test_an_error_that_comes_again_is_not_looked_up_again(world):
+    hook = shutil.copy(BIN / "ctx-capture", world.folder)
+    (world.folder / "ctx-brief").write_text(f"#!/bin/sh\necho >>'{world.folder}/asked'\n")
+    (world.folder / "ctx-brief").chmod(0o700)
+    payload = world.payload("PostToolUseFailure", tool_name="Bash", tool_input={"command": "make"},
+                            error=f"Exit code 2\n{ERROR}")
+    for _ in range(3):
+        world.run(hook, "claude-code", input=json.dumps(payload).encode())
+    assert (world.folder / "asked").read_text() == "\n"
 
 
 @pytest.mark.parametrize("old, new, same", [

@@ -13,6 +13,7 @@
  *	FAULT=starve      the allocation fails
  *	FAULT_TRACE=FILE  gets a line for each point: the call and its paths, between tabs
  *	FAULT_CLOCK=N     sets the wall clock N seconds ahead
+ *	FAULT_SLOW=N      puts the steady clock N seconds on each time that it is read
  */
 #undef _FORTIFY_SOURCE
 
@@ -54,6 +55,7 @@ enum fault {
 static enum fault fault;
 static long fault_at;
 static long clock_shift;
+static long slowness;
 static int trace = -1;
 static atomic_long points;
 
@@ -71,6 +73,7 @@ __attribute__((constructor)) static void begin(void)
 	unsetenv("LD_PRELOAD");
 	fault_at = number_in("FAULT_AT");
 	clock_shift = number_in("FAULT_CLOCK");
+	slowness = number_in("FAULT_SLOW");
 	if (path)
 		trace = openat(AT_FDCWD, path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
 	for (enum fault each = NONE; name && each < FAULTS; each++)
@@ -237,9 +240,12 @@ void *realloc(void *memory, size_t size)
 
 int clock_gettime(clockid_t clock, struct timespec *time)
 {
+	static atomic_long readings;
 	int result = (int)syscall(SYS_clock_gettime, clock, time);
 	if (clock == CLOCK_REALTIME)
 		time->tv_sec += clock_shift;
+	else if (clock == CLOCK_MONOTONIC)
+		time->tv_sec += slowness * readings++;
 	return result;
 }
 
