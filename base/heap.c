@@ -17,6 +17,7 @@ void heap_expect_much(void)
 	if (filler || !mallopt(M_MMAP_THRESHOLD, 2 * EXPECTED) ||
 	    !mallopt(M_TRIM_THRESHOLD, 4 * EXPECTED) || !(filler = malloc(LARGE_PAGE + EXPECTED)))
 		return;
+	mallopt(M_ARENA_MAX, 1); /* a second thread shares them */
 	size_t gap = LARGE_PAGE - (uintptr_t)filler % LARGE_PAGE;
 	madvise(filler + gap, EXPECTED, MADV_HUGEPAGE);
 	filler = realloc(filler, gap);

@@ -24,7 +24,8 @@ static size_t plain_length(struct text line)
 		if (unclean)
 			return len + (size_t)__builtin_ctz(unclean);
 	}
-	while (len < line.len && ((line.data[len] >= ' ' && line.data[len] <= '~') || line.data[len] == '\t'))
+	while (len < line.len &&
+	       ((line.data[len] >= ' ' && line.data[len] <= '~') || line.data[len] == '\t'))
 		len++;
 	return len;
 }
@@ -61,8 +62,10 @@ static size_t squeezed_to(const char *data, size_t at, size_t len)
 	for (; len > LANES && at < len; at += LANES) {
 		size_t start = MIN(at, len - LANES);
 		lanes bytes = lanes_at(data + start);
-		lanes second = lanes_are(bytes, ' ') & lanes_within(lanes_at(data + start - 1), 0, ' ');
-		unsigned stops = lanes_bits(second | lanes_within(bytes, 0, ' ' - 1)) >> (at - start);
+		lanes second =
+			lanes_are(bytes, ' ') & lanes_within(lanes_at(data + start - 1), 0, ' ');
+		unsigned stops =
+			lanes_bits(second | lanes_within(bytes, 0, ' ' - 1)) >> (at - start);
 		if (stops)
 			return at + (size_t)__builtin_ctz(stops);
 	}

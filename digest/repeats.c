@@ -1,5 +1,7 @@
 #include "digest/repeats.h"
 
+#include "base/lanes.h"
+
 #define START_BYTES 10 /* about a word and a half */
 
 struct repeat_group {
@@ -47,11 +49,13 @@ static struct text message_of(const struct pool_line *line)
 static uint32_t start_of(const struct pool_line *line)
 {
 	uint32_t key = 0;
-	for (size_t i = line->stamp, taken = 0; i < line->text.len && taken < START_BYTES; i++) {
-		if (ascii_is_alpha(line->text.data[i])) {
-			key = key * 33 + (unsigned char)line->text.data[i];
-			taken++;
-		}
+	size_t taken = 0;
+	for (size_t at = line->stamp; at < line->text.len && taken < START_BYTES; at += LANES) {
+		const char *bytes = line->text.data + at;
+		unsigned letters =
+			lanes_bits(lanes_alpha(lanes_padded(bytes, line->text.len - at)));
+		for (; letters && taken < START_BYTES; letters &= letters - 1, taken++)
+			key = key * 33 + (unsigned char)bytes[__builtin_ctz(letters)];
 	}
 	return key * 0x9e3779b1U;
 }

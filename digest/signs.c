@@ -6,6 +6,7 @@
 #include "digest/signs.h"
 
 #include "base/escape.h"
+#include "base/lanes.h"
 #include "digest/address.h"
 #include "digest/patterns.h"
 
@@ -33,10 +34,11 @@ enum {
 
 struct pattern {
 	const char *source;
+	uint64_t lead; /* the plain bytes that it starts with, as by lead_of() */
 	uint16_t next; /* in the same slot; 0 ends the chain */
 	uint8_t sign;
 	bool starts_word;
-	char fourth; /* its byte after the anchor, as by fold(); 0 unless that is plain */
+	uint8_t lead_bits;
 };
 
 struct signs {
@@ -66,10 +68,11 @@ static size_t start_slot(char c)
 	return ascii_is_digit(c) ? '0' : (unsigned char)ascii_lower(c);
 }
 
-/* Makes the two cases of a letter equal, and some other bytes too. */
-static char fold(char c)
+/* Up to eight bytes, with the two cases of a letter made equal, and some other bytes too. */
+static inline uint64_t lead_of(const char *at, size_t len)
 {
-	return (char)(c | 0x20);
+	return ((lane_halves)lanes_padded(at, MIN(len, sizeof(uint64_t))))[0] |
+	       UINT64_C(0x2020202020202020);
 }
 
 static bool is_plain(char c)
@@ -96,10 +99,17 @@ static void add_patterns(struct signs *signs, enum sign sign, const char *list, 
 		bool starts_word = part.data[0] == '<';
 		const char *source = part.data + starts_word;
 		uint16_t *chain = chain_of(signs, source, at_start);
-		char fourth =
-			(char)(!at_start && is_plain(source[ANCHOR]) ? fold(source[ANCHOR]) : 0);
-		signs->patterns[++signs->count] =
-			(struct pattern){source, *chain, sign, starts_word, fourth};
+		size_t plain = 0;
+		while (plain < sizeof(uint64_t) && is_plain(source[plain]))
+			plain++;
+		signs->patterns[++signs->count] = (struct pattern){
+			.source = source,
+			.lead = lead_of(source, plain),
+			.next = *chain,
+			.sign = sign,
+			.starts_word = starts_word,
+			.lead_bits = 8 * plain,
+		};
 		*chain = signs->count;
 		if (!at_start) {
 			signs->used[chain - signs->anywhere] = true;
@@ -161,12 +171,14 @@ static size_t match(const char *p, struct text line, size_t at)
 	return at;
 }
 
+/* Most patterns that are tried fail by their lead, in one step. */
 static inline size_t match_at(const struct pattern *pattern, struct text line, size_t at)
 {
-	if (pattern->fourth && pattern->fourth != fold(byte_at(line, at + ANCHOR)))
+	uint64_t differences = pattern->lead ^ lead_of(line.data + at, line.len - at);
+	if ((pattern->lead_bits && differences << (64 - pattern->lead_bits)) ||
+	    (pattern->starts_word && !starts_word(line, at)))
 		return 0;
-	return pattern->starts_word && !starts_word(line, at) ? 0
-	                                                      : match(pattern->source, line, at);
+	return match(pattern->source, line, at);
 }
 
 static bool starts_hot(const struct signs *signs, struct text raw)
@@ -176,7 +188,7 @@ static bool starts_hot(const struct signs *signs, struct text raw)
 		start++;
 	for (size_t n = signs->at_start[start_slot(byte_at(raw, start))]; n;
 	     n = signs->patterns[n].next)
-		if (is_hot(signs->patterns[n].sign) && match(signs->patterns[n].source, raw, start))
+		if (is_hot(signs->patterns[n].sign) && match_at(&signs->patterns[n], raw, start))
 			return true;
 	return false;
 }
@@ -256,19 +268,28 @@ static enum sign in_context(enum sign sign, struct text line, size_t start, size
 	                                                                           : sign;
 }
 
-/* "name.c:12" or "name.ts(12,", where `mark` is what stands before the number. */
-static bool has_place(struct text line, char mark)
+static bool ends_file(struct text line, size_t mark)
 {
-	const char *end = line.data + line.len;
-	for (const char *at = line.data; (at = memchr(at, mark, (size_t)(end - at))); at++) {
-		size_t i = (size_t)(at - line.data);
-		if (i < 3 || !ascii_is_digit(byte_at(line, i + 1)))
-			continue;
-		size_t stem = i;
-		while (ascii_is_alpha(byte_at(line, stem - 1)))
-			stem--;
-		if (stem < i && byte_at(line, stem - 1) == '.')
-			return true;
+	size_t stem = mark;
+	while (ascii_is_alpha(byte_at(line, stem - 1)))
+		stem--;
+	return mark >= 3 && stem < mark && byte_at(line, stem - 1) == '.';
+}
+
+/* "name.c:12" or "name.ts(12," */
+static bool has_place(struct text line)
+{
+	for (size_t done = 0; done + 2 < line.len; done += LANES) {
+		size_t left = line.len - 2;
+		size_t start = left < LANES ? 0 : MIN(done, left - LANES);
+		const char *at = line.data + start;
+		lanes marks = lanes_padded(at + 1, left);
+		unsigned fits = lanes_bits(lanes_alpha(lanes_padded(at, left)) &
+		                           (lanes_are(marks, ':') | lanes_are(marks, '(')) &
+		                           lanes_within(lanes_padded(at + 2, left), '0', '9'));
+		for (; fits; fits &= fits - 1)
+			if (ends_file(line, start + 1 + (size_t)__builtin_ctz(fits)))
+				return true;
 	}
 	return false;
 }
@@ -279,7 +300,8 @@ static unsigned signs_at(const struct signs *signs, struct text line, size_t at)
 	unsigned set = 0;
 	for (size_t n = signs->anywhere[slot_at(line, at)]; n; n = signs->patterns[n].next) {
 		size_t end = match_at(&signs->patterns[n], line, at);
-		if (end && (signs->patterns[n].sign != SIGN_ADDRESS || address_port(text_from(line, at))))
+		if (end &&
+		    (signs->patterns[n].sign != SIGN_ADDRESS || address_port(text_from(line, at))))
 			set |= 1U << in_context(signs->patterns[n].sign, line, at, end);
 	}
 	return set;
@@ -289,10 +311,10 @@ unsigned signs_of(const struct signs *signs, struct text line)
 {
 	if (!line.len)
 		return 0;
-	unsigned set = has_place(line, ':') || has_place(line, '(') ? SIGN(PLACE) : 0;
+	unsigned set = has_place(line) ? SIGN(PLACE) : 0;
 	size_t n = signs->at_start[start_slot(byte_at(line, 0))];
 	for (size_t end; n; n = signs->patterns[n].next)
-		if ((end = match(signs->patterns[n].source, line, 0)))
+		if ((end = match_at(&signs->patterns[n], line, 0)))
 			set |= 1U << in_context(signs->patterns[n].sign, line, 0, end);
 	for (size_t start = 0; start + ANCHOR <= line.len; start += STRETCH)
 		for (uint64_t left = places_in(signs->used, line, start); left; left &= left - 1)

@@ -14,7 +14,9 @@ static uint64_t lower_stretch(struct text text, size_t start, char lower[STRETCH
 	for (size_t done = 0; done < len; done += LANES) {
 		size_t at = len < LANES ? 0 : MIN(done, len - LANES);
 		lanes bytes = lanes_padded(text.data + start + at, len - at);
-		passed |= (uint64_t)lanes_bits(lanes_within(bytes, '0', '9') | lanes_are(bytes, ' ')) << at;
+		passed |=
+			(uint64_t)lanes_bits(lanes_within(bytes, '0', '9') | lanes_are(bytes, ' '))
+			<< at;
 		bytes |= lanes_within(bytes, 'A', 'Z') & ('a' - 'A');
 		memcpy(lower + at, &bytes, LANES);
 	}
@@ -28,7 +30,8 @@ uint32_t shape_of_text(struct text text)
 		char lower[STRETCH];
 		uint64_t counted = lower_stretch(text, start, lower);
 		for (; counted; counted &= counted - 1)
-			hash = (hash ^ (unsigned char)lower[__builtin_ctzll(counted)]) * 0x01000193U;
+			hash = (hash ^ (unsigned char)lower[__builtin_ctzll(counted)]) *
+			       0x01000193U;
 	}
 	return hash;
 }
