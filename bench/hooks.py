@@ -3,19 +3,25 @@ import json
 import os
 import random
 import time
+from pathlib import Path
 from typing import NamedTuple, Sequence
 
 import corpus
 from client import Server
 from plan import Plan
 from report import Section, Target, leads_by, memory_under, under, within
-from timing import EMPTY, Figure, Process, hook, merged, time_once, time_processes
-from workbench import BIN, MB, ROUND, Payload, Workbench, command, edit, event
+from timing import (EMPTY, WARM_UP, Figure, Process, hook, merged, time_alone, time_once,
+                    time_processes)
+from workbench import BIN, MB, ROUND, Payload, Workbench, command, edit, event, failure
 
 # The npm tool's hook runs once a turn, and ours for its share of the rounds.
 TURNS = 15
 RECORDED = 45
 HOLDER_PATIENCE = 10
+LOGS = 30
+LOG_ROUNDS = 8
+NEAR_MISSES = ["sk-", "key=", "pwd= ", "eyJ", "://@", "token: no\n", "password = self.name\n",
+               "mysql -p ", "Bearer token ", "-----BEGIN PRIVATE KEY-----\n", "\x1b[1mkey\x1b[0m "]
 
 
 class Case(NamedTuple):
@@ -86,6 +92,45 @@ def end_holder(bench: Workbench) -> None:
     sockets[0].unlink()
 
 
+def nearest(logs: Sequence[Path], size: int, count: int) -> list[str]:
+    by_size = sorted(logs, key=lambda path: abs(path.stat().st_size - size))
+    return [path.read_text(errors="replace") for path in by_size[:count]]
+
+
+def time_logs(section: Section, plan: Plan, benches: Sequence[Workbench], logs: list[str]) -> None:
+    """The first time that a session meets an error, `ctx-brief` is asked for an earlier fix."""
+    bench, *peers = benches
+    failures = [failure(f"make test{ROUND}", f"build {ROUND}\n{log}") for log in logs]
+    for name, payloads, rounds, warm_up in [
+        ("whose exit code is hidden", [output(log) for log in logs], LOG_ROUNDS, WARM_UP),
+        ("as a failure that is new to the session", failures, 1, 0),
+        ("as a failure that comes again", failures, LOG_ROUNDS, WARM_UP),
+    ] if logs else []:
+        turns = []
+        for payload in payloads:
+            bench.settle()
+            # The first empty process takes the cold caches that this script leaves.
+            _, *ours = time_processes(bench, plan.scaled(rounds), EMPTY, EMPTY,
+                                      hook(bench, payload), warm_up=warm_up)
+            turns.append([*ours, *(time_once(peer, hook(peer, payload)) for peer in peers)])
+        add_turns(section, f"`ctx-capture`, failed CI logs of 64 KB, {name}", turns, [within(3)])
+
+
+def time_near_misses(section: Section, plan: Plan) -> None:
+    """Each output is one near miss of a secret, over and over. The slowest counts."""
+    size = plan.scaled(50 * MB)
+    figures = []
+    for unit in NEAR_MISSES:
+        bench = Workbench()
+        text = unit * (size // len(unit))
+        figures.append(time_alone(bench, hook(bench, command("cat notes", text))))
+        bench.settle()
+        assert bench.totals()["events"] == 1 and bench.totals()["item_bytes"] >= len(text)
+    section.add(f"`ctx-capture`, {size // MB} MB of near misses of secrets, the slowest of "
+                f"{len(figures)} kinds", max(figures, key=lambda figure: figure.median),
+                under(1000))
+
+
 def time_recorded(section: Section, plan: Plan, benches: Sequence[Workbench]) -> None:
     """Tool results from real sessions, each sent once."""
     payloads = [payload for path in plan.public("sessions/claude-code/*.jsonl")
@@ -148,13 +193,13 @@ def measure(plan: Plan) -> Section:
     cases = [*tool_cases(), Case("`ctx-capture`, a prompt", 150, event(
         "UserPromptSubmit", prompt=f"Port unit {ROUND} to C, and keep its tests passing."))]
     logs = plan.public("ci-logs/*/**/*.log")
-    for size, rounds, most in [(64_000, 150, 3), (MB, 30, 15)] if logs else []:
-        log = min(logs, key=lambda path: abs(path.stat().st_size - size))
-        cases.append(Case(f"`ctx-capture`, a failed CI log of {log.stat().st_size // 1000:,} KB",
-                          rounds, output(log.read_text(errors="replace")), [within(most)]))
+    for log in nearest(logs, MB, 1):
+        cases.append(Case(f"`ctx-capture`, a failed CI log of {len(log) // 1000:,} KB", 30,
+                          output(log), [within(15)]))
     for case in cases:
         time_case(section, plan, benches, case)
         benches[0].settle()
+    time_logs(section, plan, benches, nearest(logs, 64_000, plan.scaled(LOGS)))
     time_recorded(section, plan, benches)
 
     assert benches[0].totals()["events"] > sum(plan.scaled(case.rounds) for case in cases[1:]) / 2
@@ -167,5 +212,6 @@ def measure(plan: Plan) -> Section:
     for server in servers:
         server.close()
     time_holding(section, plan)
+    time_near_misses(section, plan)
     time_pruning(section, plan)
     return section
