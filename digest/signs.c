@@ -1,6 +1,6 @@
 /*
- * Finds a line's signs. The patterns are chained by their first bytes, so one pass over the line
- * tries only those that can start at each place. The signs that were found are then weighed
+ * Finds a line's signs. A filter passes the places where a pattern may start, and there those are
+ * tried that are chained under the same three bytes. The signs that were found are then weighed
  * against each other, and give the line its heat.
  */
 #include "digest/signs.h"
@@ -26,11 +26,18 @@ static const struct {
 	(SIGN(VERDICT) | SIGN(CAUSE) | SIGN(TROUBLE) | SIGN(COMPARED) | SIGN(EXIT) | SIGNS_SERVICE)
 
 enum {
-	ANCHOR = 3,     /* bytes by which a pattern is looked up */
-	SLOT_BITS = 13, /* so that few places in a line hit a slot by chance */
+	ANCHOR = 3,       /* bytes by which a pattern is looked up */
+	SLOT_BITS = 10,   /* a chain seldom has a second anchor */
+	FILTER_BITS = 15, /* so that few places in a line pass by chance */
+	FOURTHS = 8,      /* the filter also knows the low bits of the byte after the anchor */
 	PATTERNS = 512,
-	STRETCH = 64, /* places in a line that are looked up before any is tried */
+	STRETCH = 32, /* places in a line that are filtered before any is tried */
+	GROUP = 8,    /* of those, with no branch between */
 };
+
+/* In the filter, and repeated for each place of a stretch. */
+#define PASSES_ANY UINT64_C(0x5555555555555555)
+#define PASSES_HOT UINT64_C(0xaaaaaaaaaaaaaaaa) /* a pattern of SIGNS_HOT */
 
 struct pattern {
 	const char *source;
@@ -43,8 +50,7 @@ struct pattern {
 
 struct signs {
 	uint16_t anywhere[1 << SLOT_BITS];
-	bool used[1 << SLOT_BITS]; /* whether the slot has a pattern */
-	bool hot[1 << SLOT_BITS];  /* and one of SIGNS_HOT */
+	uint8_t filter[1 << FILTER_BITS];
 	uint16_t at_start[256];
 	uint16_t count;
 	struct pattern patterns[PATTERNS];
@@ -55,12 +61,22 @@ static bool is_hot(enum sign sign)
 	return SIGNS_HOT >> sign & 1;
 }
 
-/* Of the first three of four bytes, in either case. The factor's low byte drops the fourth. */
-static inline size_t slot_of(const char *at)
+static inline uint32_t four_at(const char *at)
 {
-	const unsigned char *b = (const unsigned char *)at;
-	uint32_t four = b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
-	return (four | 0x202020) * 0x9e377900U >> (32 - SLOT_BITS);
+	uint32_t four;
+	memcpy(&four, at, sizeof(four));
+	return four;
+}
+
+/* Of the first three bytes, in either case. The factor's low byte drops the fourth. */
+static size_t slot_of(uint64_t lead)
+{
+	return ((uint32_t)lead | 0x202020) * 0x9e377900U >> (32 - SLOT_BITS);
+}
+
+static inline size_t filter_slot(uint32_t four)
+{
+	return (four & ((FOURTHS - 1U) << 24 | 0xdfdfdf)) * 0x9e3779b1U >> (32 - FILTER_BITS);
 }
 
 static size_t start_slot(char c)
@@ -87,7 +103,15 @@ static uint16_t *chain_of(struct signs *signs, const char *source, bool at_start
 		return &signs->at_start[*source == '#' ? '0' : start_slot(source[*source == '\\'])];
 	if (!is_plain(source[0]) || !is_plain(source[1]) || !is_plain(source[2]))
 		error_fatal("a pattern in digest/patterns.c does not start with three plain bytes");
-	return &signs->anywhere[slot_of(source)];
+	return &signs->anywhere[slot_of(four_at(source))];
+}
+
+static void add_to_filter(struct signs *signs, const char *source, enum sign sign)
+{
+	uint32_t four = four_at(source);
+	for (uint32_t low = 0; low < (is_plain(source[ANCHOR]) ? 1 : FOURTHS); low++)
+		signs->filter[filter_slot(four ^ low << 24)] |=
+			3 & (PASSES_ANY | (is_hot(sign) ? PASSES_HOT : 0));
 }
 
 static void add_patterns(struct signs *signs, enum sign sign, const char *list, bool at_start)
@@ -111,10 +135,8 @@ static void add_patterns(struct signs *signs, enum sign sign, const char *list, 
 			.lead_bits = 8 * plain,
 		};
 		*chain = signs->count;
-		if (!at_start) {
-			signs->used[chain - signs->anywhere] = true;
-			signs->hot[chain - signs->anywhere] |= is_hot(sign);
-		}
+		if (!at_start)
+			add_to_filter(signs, source, sign);
 	}
 }
 
@@ -205,33 +227,40 @@ static bool has_red(struct text raw)
 	return false;
 }
 
-/* The slot of a place that has an anchor's bytes after it, but perhaps no fourth. */
-static inline size_t slot_at(struct text line, size_t at)
+/*
+ * What the filter says of each place in a stretch of the line, in two bits. Every byte of a long
+ * text comes by here, so it has no branch for each.
+ */
+static uint64_t filter_stretch(const struct signs *signs, struct text line, size_t start)
 {
-	const char *bytes = line.data + at;
-	return slot_of(at + ANCHOR < line.len ? bytes : (char[]){bytes[0], bytes[1], bytes[2], 0});
+	size_t left = line.len - ANCHOR - start; /* the places that have a fourth byte */
+	size_t count = MIN(left, (size_t)STRETCH);
+	const char *at = line.data + start;
+	uint64_t passed = 0;
+	for (size_t done = 0; count >= GROUP && done < count; done += GROUP) {
+		size_t first = MIN(done, count - GROUP);
+		uint64_t group = 0;
+#pragma GCC unroll 8
+		for (size_t i = GROUP; i--;)
+			group = group * 4 + signs->filter[filter_slot(four_at(at + first + i))];
+		passed |= group << 2 * first;
+	}
+	for (size_t i = count < GROUP ? 0 : count; i <= left && i < STRETCH; i++)
+		passed |=
+			(uint64_t)signs
+				->filter[filter_slot((uint32_t)lead_of(at + i, left + ANCHOR - i))]
+			<< 2 * i;
+	return passed;
 }
 
-/*
- * A bit for each place in a stretch of the line whose slot is set. Every byte of a long text comes
- * by here, so it has no branch for each.
- */
-static inline uint64_t places_in(const bool *slots, struct text line, size_t start)
+static size_t chain_at(const struct signs *signs, struct text line, size_t at)
 {
-	size_t inner = MIN(line.len - ANCHOR - start, (size_t)STRETCH);
-	uint64_t places = inner < STRETCH && slots[slot_at(line, start + inner)];
-	const char *first = line.data + start, *at = first + inner;
-	for (; at - first >= 4; at -= 4)
-		places = places * 16 + (slots[slot_of(at - 1)] * 2U + slots[slot_of(at - 2)]) * 4 +
-		         (slots[slot_of(at - 3)] * 2U + slots[slot_of(at - 4)]);
-	while (at > first)
-		places = places * 2 + slots[slot_of(--at)];
-	return places;
+	return signs->anywhere[slot_of(lead_of(line.data + at, line.len - at))];
 }
 
 static bool is_hot_at(const struct signs *signs, struct text raw, size_t at)
 {
-	for (size_t n = signs->anywhere[slot_at(raw, at)]; n; n = signs->patterns[n].next)
+	for (size_t n = chain_at(signs, raw, at); n; n = signs->patterns[n].next)
 		if (is_hot(signs->patterns[n].sign) && match_at(&signs->patterns[n], raw, at))
 			return true;
 	return false;
@@ -239,10 +268,12 @@ static bool is_hot_at(const struct signs *signs, struct text raw, size_t at)
 
 bool signs_suspect(const struct signs *signs, struct text raw)
 {
-	for (size_t start = 0; start + ANCHOR <= raw.len; start += STRETCH)
-		for (uint64_t left = places_in(signs->hot, raw, start); left; left &= left - 1)
-			if (is_hot_at(signs, raw, start + (size_t)__builtin_ctzll(left)))
+	for (size_t start = 0; start + ANCHOR <= raw.len; start += STRETCH) {
+		uint64_t left = filter_stretch(signs, raw, start) & PASSES_HOT;
+		for (; left; left &= left - 1)
+			if (is_hot_at(signs, raw, start + (size_t)__builtin_ctzll(left) / 2))
 				return true;
+	}
 	return starts_hot(signs, raw) || has_red(raw);
 }
 
@@ -298,7 +329,7 @@ static bool has_place(struct text line)
 static unsigned signs_at(const struct signs *signs, struct text line, size_t at)
 {
 	unsigned set = 0;
-	for (size_t n = signs->anywhere[slot_at(line, at)]; n; n = signs->patterns[n].next) {
+	for (size_t n = chain_at(signs, line, at); n; n = signs->patterns[n].next) {
 		size_t end = match_at(&signs->patterns[n], line, at);
 		if (end &&
 		    (signs->patterns[n].sign != SIGN_ADDRESS || address_port(text_from(line, at))))
@@ -316,9 +347,11 @@ unsigned signs_of(const struct signs *signs, struct text line)
 	for (size_t end; n; n = signs->patterns[n].next)
 		if ((end = match_at(&signs->patterns[n], line, 0)))
 			set |= 1U << in_context(signs->patterns[n].sign, line, 0, end);
-	for (size_t start = 0; start + ANCHOR <= line.len; start += STRETCH)
-		for (uint64_t left = places_in(signs->used, line, start); left; left &= left - 1)
-			set |= signs_at(signs, line, start + (size_t)__builtin_ctzll(left));
+	for (size_t start = 0; start + ANCHOR <= line.len; start += STRETCH) {
+		uint64_t left = filter_stretch(signs, line, start) & PASSES_ANY;
+		for (; left; left &= left - 1)
+			set |= signs_at(signs, line, start + (size_t)__builtin_ctzll(left) / 2);
+	}
 	return set & (SIGN(TALLY) | SIGN(EXIT)) ? set & ~SIGN(CLEAN) : set;
 }
 

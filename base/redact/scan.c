@@ -1,8 +1,8 @@
 /*
  * The scanner. Each token prefix and each telling word has an anchor of three bytes.
  *
- * 1. On first use, the anchors are hashed into a filter and into chains of rules.
- * 2. The filter passes over the places that have no anchor.
+ * 1. On first use, the anchors are hashed into chains of rules.
+ * 2. The filter, once it is worth filling, passes over the places that have no anchor.
  * 3. At the others, each word of the chain is compared, and its rule is asked.
  */
 #include "base/hash.h"
@@ -12,9 +12,10 @@
 #include <string.h>
 
 enum {
-	FILTER_BITS = 15, /* 32 KB: quick to clear, and about one slot in a hundred is used */
-	RULE_LIMIT = 256, /* a rule's number fits a byte */
-	STRIDE = 32,      /* places tested in each round of the loop */
+	FILTER_BITS = 15,     /* 32 KB: quick to clear, and about one slot in a hundred is used */
+	RULE_LIMIT = 256,     /* a rule's number fits a byte */
+	FILTERED_FROM = 2048, /* bytes that a thread has scanned */
+	STRIDE = 32,          /* places tested in each round of the loop */
 };
 
 enum syntax {
@@ -177,29 +178,35 @@ static inline uint32_t folded_hash(const char *at)
 	return anchor_hash(anchor_at(at) | 0x20202020);
 }
 
-static void add_rule(size_t rule, const char *anchor, bool any_case)
+static const char *anchor_of(size_t rule)
 {
-	uint32_t letters = 0;
-	for (int i = 0; any_case && i < REDACT_ANCHOR; i++)
-		letters |= ascii_is_alpha(anchor[i]) ? 0x20U << 8 * i : 0;
-	for (uint32_t upper = letters; upper; upper = (upper - 1) & letters)
-		*filter_of(anchor_at(anchor) ^ upper) = 1;
-	*filter_of(anchor_at(anchor)) = 1;
-	table.anchors[rule] = folded_hash(anchor);
-	uint8_t *link = &table.first[table.anchors[rule] >> 24];
-	while (*link)
-		link = &table.next[*link];
-	*link = (uint8_t)rule;
+	if (rule <= table.tokens)
+		return token_anchor(rule - 1);
+	const struct telling_word *row = &words[rule - 1 - table.tokens];
+	return row->word + row->anchor;
 }
 
-static void add_rules(void)
+static void chain_rules(void)
 {
-	size_t rule = 1;
 	table.tokens = token_count();
-	for (size_t i = 0; i < table.tokens; i++)
-		add_rule(rule++, token_anchor(i), false);
-	for (size_t i = 0; i < COUNT(words); i++)
-		add_rule(rule++, words[i].word + words[i].anchor, true);
+	for (size_t rule = table.tokens + COUNT(words); rule; rule--) {
+		table.anchors[rule] = folded_hash(anchor_of(rule));
+		table.next[rule] = table.first[table.anchors[rule] >> 24];
+		table.first[table.anchors[rule] >> 24] = (uint8_t)rule;
+	}
+}
+
+static void fill_filter(void)
+{
+	for (size_t rule = 1; rule <= table.tokens + COUNT(words); rule++) {
+		const char *anchor = anchor_of(rule);
+		uint32_t letters = 0;
+		for (int i = 0; rule > table.tokens && i < REDACT_ANCHOR; i++)
+			letters |= ascii_is_alpha(anchor[i]) ? 0x20U << 8 * i : 0;
+		for (uint32_t upper = letters; upper; upper = (upper - 1) & letters)
+			*filter_of(anchor_at(anchor) ^ upper) = 1;
+		*filter_of(anchor_at(anchor)) = 1;
+	}
 	/* Any port that a database's name follows, as in .pgpass. scan_part() knows these. */
 	for (uint32_t digit = '0'; digit <= '9'; digit++)
 		for (uint32_t letter = 'a'; letter <= 'z'; letter++)
@@ -292,15 +299,28 @@ static void word_match(struct findings *found, struct window w, const char *anch
 		rule_of(row->syntax)(found, w, word);
 }
 
+/* Most hooks redact so little that filling the filter would take longer than it saves. */
+static bool filter_is_worth_using(struct text part)
+{
+	static _Thread_local size_t unfiltered;
+	unfiltered += unfiltered < FILTERED_FROM ? part.len : 0;
+	return unfiltered >= FILTERED_FROM;
+}
+
 void scan_part(struct findings *found, struct window w, struct text part)
 {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	pthread_once(&once, add_rules);
+	static pthread_once_t chained = PTHREAD_ONCE_INIT, filled = PTHREAD_ONCE_INIT;
 	if (w.end - w.start <= REDACT_ANCHOR)
 		return;
+	bool filters = filter_is_worth_using(part);
+	pthread_once(&chained, chain_rules);
+	if (filters)
+		pthread_once(&filled, fill_filter);
 	const char *stop = MIN(part.data + part.len, w.end - REDACT_ANCHOR);
 	struct secret last = {0}; /* what is known to be a secret is not read again */
-	for (const char *at = part.data; at < stop && (at = find_anchor(at, stop)) < stop; at++) {
+	for (const char *at = part.data; at < stop; at++) {
+		if (filters && (at = find_anchor(at, stop)) == stop)
+			break;
 		uint32_t hash = folded_hash(at);
 		size_t known = found->secrets.len;
 		if (last.end && at >= last.start && at < last.end) {
