@@ -184,7 +184,7 @@ static const char *skip_body(const struct redact_token *token, struct window w, 
 	/* A set of fixed size is compared without a loop. A digit fills it, and passes anyway. */
 	char set[sizeof(token->extra) - 1];
 	for (size_t i = 0; i < sizeof(set); i++)
-		set[i] = token->extra[i] ? token->extra[i] : '0';
+		set[i] = (char)(token->extra[i] ? token->extra[i] : '0');
 	return window_skip_set(w, at, (struct text){set, sizeof(set)}, limit);
 }
 
