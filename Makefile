@@ -29,7 +29,9 @@ LAZY := libcurl:curl gumbo:gumbo libmicrohttpd:microhttpd
 PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
 OUR_CFLAGS = -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -I. -I$(BUILD)/gen $(PACKAGE_CFLAGS) \
-	$(WARNINGS) $(HARDENING) -pthread -ffunction-sections -fdata-sections
+	$(WARNINGS) $(HARDENING) $(TUNING) -pthread -ffunction-sections -fdata-sections
+# GCC 12 packs a text's two words into a vector through memory, and each such load stalls.
+TUNING := -fno-tree-slp-vectorize
 STACK_CLASH := $(shell $(CC) -Werror -fstack-clash-protection -S -o /dev/null -x c /dev/null \
 	2>/dev/null && echo -fstack-clash-protection)
 HARDENING ?= -fstack-protector-strong $(STACK_CLASH) -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fPIE
