@@ -142,8 +142,9 @@ class PruningScenes:
         assert_appends(*run.turns[:2], run.turns[-1])
 
     def test_the_hosts_own_clearing_leaves_stubs_alone(self, ready):
-        configure(ready, compaction={"prune": True})
         work(ready, count=10)
+        # Any sooner, and Kilo would clear at the end of that turn, before there are stubs.
+        configure(ready, compaction={"prune": True})
         run = serve(ready, "One", "Two", "Three", "Four", steps=[DONE] * 4)
         assert '"compacted":' in run.output and len(stubs(run.turns[-1])) == 10
         assert_appends(*run.turns)
