@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import pytest
 
 pytest.register_assert_rewrite("rig", "scenes", "opencode_scenes", "opencode_pruning", "pi_scenes")
@@ -7,7 +9,8 @@ pytest.register_assert_rewrite("rig", "scenes", "opencode_scenes", "opencode_pru
 def rig(request, tmp_path):
     """A machine with the host that the test's file names in HOST. We are not yet installed."""
     from rig import Rig
-    return Rig(request.module.HOST, tmp_path)
+    with closing(Rig(request.module.HOST, tmp_path)) as made:
+        yield made
 
 
 @pytest.fixture

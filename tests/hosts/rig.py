@@ -10,6 +10,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Callable
@@ -40,6 +41,7 @@ class Host:
     ask: list = field(default_factory=list)  # before a prompt
     env: dict = field(default_factory=dict)
     files: dict = field(default_factory=dict)  # below HOME: text, or a value to write as JSON
+    runtime: tuple = ()  # what it runs on, if not Node: a package, its version and its program
 
 
 @dataclass
@@ -65,6 +67,7 @@ class Run:
 
 class Rig:
     """One user's machine: `home`, a repository `project` in it, and our programs in `bin`."""
+    patience = PATIENCE
 
     def __init__(self, host, folder):
         self.host = host
@@ -72,15 +75,21 @@ class Rig:
         self.model = mock_model.Model()
         self.bin = packages.BUILD / "bin"
         self.folder, self.home, self.project = folder, folder / "home", folder / "home/project"
-        self.env = {"HOME": str(self.home), "TMPDIR": str(folder / "tmp"), "LANG": "C.UTF-8",
+        # Sockets go here, and their paths must fit in about 100 bytes however long `folder` is.
+        self.tmp = tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True)
+        self.env = {"HOME": str(self.home), "TMPDIR": self.tmp.name, "LANG": "C.UTF-8",
                     "PATH": f"{packages.node_folder()}:/usr/bin:/bin", "SHELL": "/bin/bash",
                     **self.host.env}
+        if host.runtime:
+            self.env["PATH"] += f":{packages.program(*host.runtime).parent}"
         self.project.mkdir(parents=True)
-        (folder / "tmp").mkdir()
         subprocess.run(["git", "init", "-q"], cwd=self.project, env=self.env, check=True)
         self.write("project/build.sh", BUILD_SCRIPT)
         for path, content in self.host.files.items():
             self.write(path, content)
+
+    def close(self):
+        self.tmp.cleanup()
 
     def write(self, path, content):
         path = self.home / path
@@ -120,7 +129,7 @@ class Rig:
                 listeners = socket.recv_fds(ours, 1, 1)[1]
             assert listeners, f"cannot make a network namespace: {log.read_text()}"
             with mock_model.Server(self.model, socket.socket(fileno=listeners[0])):
-                process.wait(PATIENCE)
+                process.wait(self.patience)
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)

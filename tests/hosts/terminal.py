@@ -15,7 +15,7 @@ from rig import DONE, PATIENCE, Run
 class Terminal:
     def __init__(self, rig):
         self.rig = rig
-        self.socket = rig.folder / "tmux"
+        self.socket = f"{rig.tmp.name}/tmux"
 
     def tmux(self, *args):
         return subprocess.run(["tmux", "-u", "-S", self.socket, *args], env=self.rig.env,

@@ -1,15 +1,12 @@
 """The whole product inside the real OMP."""
 import json
 
-import packages
 import pytest
 from harness import REF
 from mock_model import Call
 from pi_scenes import PruningScenes, models, shell
 from rig import ERROR, MODEL_URL, Host
 from scenes import Scenes, write_makefile
-
-BUN = "1.5.0"
 
 
 def device(tool, arguments):
@@ -21,15 +18,10 @@ def ours(tool, **arguments):
 
 
 HOST = Host("omp", "@oh-my-pi/pi-coding-agent", "18.2.3", "omp", shell, ours,
-            args=["--model", "mock/m", "-p"],
+            args=["--model", "mock/m", "-p"], runtime=("bun", "1.5.0", "bun"),
             files={".omp/agent/models.yml": models(),
                    ".omp/agent/config.yml": {"compaction": {"keepRecentTokens": 1,
                                                             "methodOrder": ["soft"]}}})
-
-
-@pytest.fixture(autouse=True)
-def bun(rig):
-    rig.env["PATH"] += f":{packages.program('bun', BUN, 'bun').parent}"
 
 
 class TestScenes(Scenes):

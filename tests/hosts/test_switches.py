@@ -21,8 +21,9 @@ OFF = {"disableAllHooks": True}
     ("opencode", {"OPENCODE_PURE": "1"}),
     ("kilo", {"KILO_PURE": "1"}),
 ])
-def test_a_host_that_is_switched_off_is_not_active(tmp_path, module, switch):
+def test_a_host_that_is_switched_off_is_not_active(request, tmp_path, module, switch):
     rig = Rig(importlib.import_module(f"test_{module}").HOST, tmp_path)
+    request.addfinalizer(rig.close)
     rig.write(".copilot/config.json", {"trustedFolders": [str(rig.project)]})
     assert "not active" not in rig.cli("install", rig.host.name)
     if isinstance(switch, list):
