@@ -1,6 +1,8 @@
 #include "hosts/shim.h"
 
 #include "base/path.h"
+#include "hosts/launcher.sh.h"
+#include "hosts/launcher.ts.h"
 #include "hosts/shim.ts.h"
 
 #define HEADING "// Context Mode. " ACTIVATION_MARK ".\n"
@@ -24,6 +26,7 @@ static cJSON *setup_of(struct activation *activation)
 	json_add_string(setup, "capture", activation_program(activation, "ctx-capture"));
 	json_add_string(setup, "brief", activation_program(activation, "ctx-brief"));
 	json_add_string(setup, "prune", activation_program(activation, "ctx-prune"));
+	json_add_text(setup, "launcher", TEXT(LAUNCHER_SH));
 	activation_server(activation, json_add_object(setup, "server"));
 	return setup;
 }
@@ -41,6 +44,7 @@ void shim_describe(struct activation *activation, const char *folder, const stru
 {
 	struct arena *arena = activation->arena;
 	add_source(activation, folder, (struct shim_file){"shim.ts", TEXT(SHIM_TS)});
+	add_source(activation, folder, (struct shim_file){"launcher.ts", TEXT(LAUNCHER_TS)});
 	for (size_t i = 0; i < count; i++)
 		add_source(activation, folder, files[i]);
 

@@ -8,6 +8,8 @@ export interface Setup {
   capture: string;
   brief: string;
   prune: string;
+  /** The text of launcher.sh. */
+  launcher: string;
   server: { command: string; args: string[] };
 }
 
@@ -63,9 +65,17 @@ export interface Pruning {
 }
 
 /** A hook gives up by itself a second sooner. */
-const PATIENCE_MS = 10_000;
+export const PATIENCE_MS = 10_000;
 /** `needs` can repeat all the code of a call. */
 const REPLY_MAX = 64 << 20;
+
+export function parseReply(text: string) {
+  try {
+    return JSON.parse(text || "{}") ?? {};
+  } catch {
+    return {};
+  }
+}
 
 /**
  * Gives an empty reply on any fault. It blocks for the few milliseconds that a hook takes, so that
@@ -80,7 +90,7 @@ function run(program: string, args: string[], payload: object) {
       killSignal: "SIGKILL",
       maxBuffer: REPLY_MAX,
     });
-    return JSON.parse(stdout || "{}") ?? {};
+    return parseReply(stdout);
   } catch {
     return {};
   }

@@ -73,6 +73,12 @@ export function prunerOf(branch: Entry[]) {
   };
 }
 
+/** Whether amended() may change a request that is made from this branch. */
+export function isAmended(branch: Entry[]) {
+  const ours = ({ customType }: Entry) => customType === PRUNING || customType === BRIEF;
+  return branch.some(ours) || sinceContextBegan(branch).length < branch.length;
+}
+
 /** The messages of a request, with all our changes. */
 export function amended(messages: Message[], branch: Entry[]) {
   const result: object[] = messages.map(prunerOf(branch));

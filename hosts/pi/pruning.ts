@@ -9,6 +9,15 @@ import type { Boundary, Context, Entry, Host, Message, Part } from "./types.ts";
 /** OMP tells us that a compaction has ended before it says so itself, on the line that we use. */
 const NOTE_DELAY_MS = 200;
 
+/** After these the session may be on another branch. */
+export const MOVES = ["session_start", "session_switch", "session_branch", "session_tree"] as const;
+
+interface Outcomes {
+  pruned(): void;
+  /** The host is left to compact. */
+  compacting(context: Context): undefined;
+}
+
 /** The conversation as the host holds it. */
 function messagesOf(pi: Host, { sessionManager }: Context) {
   const built =
@@ -132,8 +141,7 @@ function holdStubs(pi: Host) {
   };
 }
 
-/** `compacting` is called when the host is left to compact. */
-export function followPruning(pi: Host, setup: Setup, compacting: (context: Context) => void) {
+export function followPruning(pi: Host, setup: Setup, { pruned, compacting }: Outcomes) {
   const hold = holdStubs(pi);
   /** Why OMP compacts. Of a compaction that the user asked for it says nothing. */
   let announced: string | undefined;
@@ -147,10 +155,15 @@ export function followPruning(pi: Host, setup: Setup, compacting: (context: Cont
     note = undefined;
   }
 
+  function attempt(context: Context, at: Conversation["at"]) {
+    note = prune(pi, setup, context, at);
+    if (note !== undefined) pruned();
+  }
+
   function makesRoom(reason: string | undefined, willRetry: boolean, context: Context) {
     if (!reason || reason === "manual") return false;
     if (!willRetry && isPrunedSinceMeasured(context.sessionManager.getBranch())) return true;
-    note = prune(pi, setup, context, "limit");
+    attempt(context, "limit");
     retries = willRetry && note !== undefined;
     return note !== undefined;
   }
@@ -158,7 +171,7 @@ export function followPruning(pi: Host, setup: Setup, compacting: (context: Cont
   pi.on("before_agent_start", async (_event, context) => {
     retries = false;
     if (isPrunedSinceMeasured(context.sessionManager.getBranch())) return;
-    note = prune(pi, setup, context, "prompt");
+    attempt(context, "prompt");
     if (note !== undefined) await hold(context);
     showNote(context);
   });
@@ -187,6 +200,5 @@ export function followPruning(pi: Host, setup: Setup, compacting: (context: Cont
     announced = undefined;
     if (note) context.setTimeout(() => showNote(context), NOTE_DELAY_MS);
   });
-  const moves = ["session_start", "session_switch", "session_branch", "session_tree"] as const;
-  for (const move of moves) pi.on(move, (_event, context) => hold(context));
+  for (const move of MOVES) pi.on(move, (_event, context) => hold(context));
 }

@@ -106,6 +106,7 @@ export interface Events {
   context: { messages: Message[] };
   context_with_system: { messages: Message[] };
   turn_end: Boundary;
+  agent_start: object;
   agent_end: { messages: Message[] };
   agent_before_settle: Boundary;
   tool_execution_start: Call & { args: Use["input"] };
@@ -132,9 +133,9 @@ export interface Host {
 }
 
 /** Runs a hook on an event. */
-export type Tell = (
-  hook: "guard" | "capture" | "brief",
+export type Tell<Hook = "guard" | "capture" | "brief", Answer = Reply> = (
+  hook: Hook,
   type: keyof Events,
   context: Context,
   payload?: object,
-) => Reply;
+) => Answer;

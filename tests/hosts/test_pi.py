@@ -1,6 +1,9 @@
 """The whole product inside the real pi."""
 import json
+import shutil
+from pathlib import Path
 
+import pytest
 from mock_model import Call, Say, assert_appends
 from pi_scenes import PruningScenes, models, shell
 from rig import DONE, ERROR, Host
@@ -91,3 +94,37 @@ def test_no_code_runs_beside_a_shell_that_an_extension_has_replaced(ready):
     ready.cli("config", "outside_sandbox", "true")
     ready.prompt("Again", call)
     assert (ready.project / "ran").exists()
+
+
+def before_each_capture(rig, line):
+    """Installs us, with a line of shell that runs before ctx-capture takes a tool's result."""
+    rig.bin = shutil.copytree(rig.bin, rig.home / "bin")
+    rig.install()
+    real = (rig.bin / "ctx-capture").rename(rig.bin / "real")
+    script = f'#!/bin/sh\nif [ "$2" = tool_result ]; then {line}; fi\nexec {real} "$@"\n'
+    rig.write("bin/ctx-capture", script).chmod(0o755)
+
+
+def commands(rig):
+    return [event["text"] for event in rig.log("--kind", "command")]
+
+
+def test_the_hooks_of_all_calls_start_from_one_shell_that_ends_with_the_host(rig):
+    before_each_capture(rig, "echo $PPID $(cat /proc/$PPID/comm) >>~/parents")
+    rig.prompt("Go", shell("echo 1", beside=(shell("echo 2"), shell("echo 3"))), shell("echo 4"))
+    (pid, name), = {tuple(line.split()) for line in (rig.home / "parents").open()}
+    assert sorted(commands(rig)) == ["echo 1", "echo 2", "echo 3", "echo 4"] and name == "sh"
+    status = Path(f"/proc/{pid}/stat")
+    assert not status.exists() or status.read_text().split()[2] == "Z"
+
+
+@pytest.mark.parametrize("fault, logged", [
+    ("kill -9 $PPID", ["echo 1", "echo 2"]), ("exit 1", ["echo 1", "echo 2"]),
+    ("exit 0", ["echo 2"]), ("sleep 99", ["echo 2"])])
+def test_a_fault_in_that_shell_harms_no_later_call(rig, fault, logged):
+    before_each_capture(rig, f"mkdir ~/once 2>/dev/null && {fault}")
+    rig.write(".claude/settings.json", {"permissions": {"deny": ["Bash(touch *)"]}})
+    run = rig.prompt("Go", shell("echo 1"), shell("touch ran"), shell("echo 2"))
+    first, refused, last = run.turns[-1].results
+    assert "1" in first and "Bash(touch *)" in refused and "2" in last
+    assert [command for command in commands(rig) if "echo" in command] == logged
