@@ -17,6 +17,8 @@ interface Pruning {
 const OURS = "(context-mode prunes old tool results)";
 /** In ctx-capture's context, what follows this is to replace the result. */
 const REPLACEMENT = "[context-mode: the result, in short]\n";
+/** As a matcher, it spares every other result the trip to the mod's thread. */
+const FAILED_RESULT = { door: "tool-result", message: { content: { is_error: true } } };
 /** ctx-prune gives up by itself a second sooner. */
 const PATIENCE_MS = 10_000;
 const CACHE_SECONDS = { "5m": 300, "1h": 3600 };
@@ -154,7 +156,7 @@ export function register(on: On): void {
   });
 
   // Here the result stays an error, and the user and others' hooks have seen it as it was.
-  on("session.append", { door: "tool-result" }, (_$, event, next) => {
+  on("session.append", FAILED_RESULT, (_$, event, next) => {
     if (!replacements.size) return next(event);
     const content = event.message.content.map(replaced);
     return next({ ...event, message: { ...event.message, content } });
