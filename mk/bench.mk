@@ -2,7 +2,8 @@
 
 SCALE ?= 1
 RUNTIMES ?= $(shell command -v node; command -v bun)
-SUITE = BUILD="$(BUILD)" CC="$(CC)" $(PYTHON) -B bench/suite.py $(BENCH) --scale $(SCALE) \
+SUITE = BUILD="$(BUILD)" CC="$(CC)" HOSTS_CACHE="$(HOSTS_CACHE)" \
+	$(PYTHON) -B bench/suite.py $(BENCH) --scale $(SCALE) \
 	$(DATA:%=--data %) $(if $(PEER),--peer $(PEER) $(RUNTIMES:%=--runtime %))
 
 .PHONY: bench bench-docs bench-programs
@@ -12,12 +13,12 @@ bench: bench-programs ## time every feature; BENCH=hooks picks a part, PEER=DIR 
 bench-docs: bench-programs ## the same, and write the figures into docs/performance.md
 	@$(SUITE) --page docs/performance.md
 
-bench-programs: all $(BUILD)/bench/spawn $(BUILD)/bench/empty
+bench-programs: all $(BUILD)/bench/spawn $(BUILD)/bench/empty $(BUILD)/bench/empty_hook
 
 $(BUILD)/bench/spawn: $(BUILD)/obj/bench/spawn.o $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(LINK)
 
-$(BUILD)/bench/empty: bench/empty.c
+$(BUILD)/bench/empty $(BUILD)/bench/empty_hook: $(BUILD)/bench/%: bench/%.c
 	@mkdir -p $(@D)
 	$(CC) -O2 -o $@ $<
