@@ -12,6 +12,7 @@ import browser
 import digests
 import events
 import hooks
+import hosts
 import large
 import page
 import peer
@@ -29,8 +30,10 @@ from workbench import BUILD
 PARTS: dict[str, Callable[[Plan], Section]] = {
     part.__name__: part.measure
     for part in (hooks, digests, server, search, recall, large, events, projects, transfer, upkeep,
-                 browser)
+                 browser, hosts)
 }
+# These take programs from npm, so they go before the network is shut off.
+FROM_NPM = ("browser", "hosts")
 
 
 def arguments() -> argparse.Namespace:
@@ -107,12 +110,12 @@ def main() -> None:
     notes = [page.machine(), f"A run began at a load average of {os.getloadavg()[0]:.1f}."]
     if plan.scale != 1:
         notes.append(f"This is a trial run, at a scale of {plan.scale:g}.")
-    names = args.parts or [name for name in PARTS if name != "browser" or browser.is_possible()]
-    # The browser's driver comes from npm, so it goes before the network is shut off.
-    failed = [name for name in names if name == "browser" and not run_part(name, plan, notes)]
+    left_out = ["hosts"] if browser.is_possible() else ["hosts", "browser"]
+    names = args.parts or [name for name in PARTS if name not in left_out]
+    failed = [name for name in names if name in FROM_NPM and not run_part(name, plan, notes)]
     if args.peer:
         notes += admit_peer(plan, args.peer.resolve(), [path.resolve() for path in args.runtime])
-    failed += [name for name in names if name != "browser" and not run_part(name, plan, notes)]
+    failed += [name for name in names if name not in FROM_NPM and not run_part(name, plan, notes)]
     print(*notes, sep="\n")
     if args.page:
         write_page(args.page, plan)
