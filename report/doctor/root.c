@@ -19,7 +19,7 @@
 
 /* Below this, one large output may not fit. */
 #define SPACE_LOW (INT64_C(100) << 20)
-/* Sweeps are daily, but a weekend may pass without a session or a running machine. */
+/* Sweeps are at least daily, but a weekend may pass without a session or a running machine. */
 #define SWEEP_OVERDUE (4 * DAY_MS)
 
 static const char *const root_variables[] = {"CONTEXT_MODE_DIR", "CONTEXT_MODE_DATA_DIR", NULL};
