@@ -98,13 +98,16 @@ def nearest(logs: Sequence[Path], size: int, count: int) -> list[str]:
 
 
 def time_logs(section: Section, plan: Plan, benches: Sequence[Workbench], logs: list[str]) -> None:
-    """The first time that a session meets an error, `ctx-brief` is asked for an earlier fix."""
-    bench, *peers = benches
+    """The first time that a session meets an error, `ctx-brief` is asked for an earlier fix.
+
+    The npm tool has no hook for failures.
+    """
+    bench, *others = benches
     failures = [failure(f"make test{ROUND}", f"build {ROUND}\n{log}") for log in logs]
-    for name, payloads, rounds, warm_up in [
-        ("whose exit code is hidden", [output(log) for log in logs], LOG_ROUNDS, WARM_UP),
-        ("as a failure that is new to the session", failures, 1, 0),
-        ("as a failure that comes again", failures, LOG_ROUNDS, WARM_UP),
+    for name, payloads, rounds, warm_up, peers in [
+        ("whose exit code is hidden", [output(log) for log in logs], LOG_ROUNDS, WARM_UP, others),
+        ("as a failure that is new to the session", failures, 1, 0, []),
+        ("as a failure that comes again", failures, LOG_ROUNDS, WARM_UP, []),
     ] if logs else []:
         turns = []
         for payload in payloads:
@@ -117,12 +120,12 @@ def time_logs(section: Section, plan: Plan, benches: Sequence[Workbench], logs: 
 
 
 def time_near_misses(section: Section, plan: Plan) -> None:
-    """Each output is one near miss of a secret, over and over. The slowest counts."""
+    """Each payload is one near miss of a secret, over and over. The slowest counts."""
     size = plan.scaled(50 * MB)
     figures = []
     for unit in NEAR_MISSES:
         bench = Workbench()
-        text = unit * (size // len(unit))
+        text = unit * (size // len(json.dumps(unit)[1:-1]))
         figures.append(time_alone(bench, hook(bench, command("cat notes", text))))
         bench.settle()
         assert bench.totals()["events"] == 1 and bench.totals()["item_bytes"] >= len(text)

@@ -98,9 +98,10 @@ static unsigned form_of(struct text line, char separator)
 static unsigned common_form(const struct map *map, char separator)
 {
 	unsigned votes[2 << TELLING] = {0};
-	for (size_t i = 0; i < PROBES; i++) {
-		unsigned form = form_of(map->lines.items[i * map->lines.len / PROBES], separator);
-		if (form && ++votes[form] > PROBES / 2)
+	size_t probes = MIN((size_t)PROBES, map->lines.len); /* a few lines may be very long */
+	for (size_t i = 0; i < probes; i++) {
+		unsigned form = form_of(map->lines.items[i * map->lines.len / probes], separator);
+		if (form && ++votes[form] > probes / 2)
 			return form;
 	}
 	return 0;
