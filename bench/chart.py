@@ -1,13 +1,13 @@
-"""The chart in docs/performance.md. All its axes are logarithmic."""
+"""The chart in docs/performance.md, of how times grow. All its axes are logarithmic."""
 import math
 from html import escape
 from pathlib import Path
 from typing import Iterable, Iterator, Sequence
 
-from report import Row, Section, amount
+from report import Section, amount
 
 WIDTH = 920
-ROW_HEIGHT = 22
+TOP = 30
 PLOT_WIDTH, PLOT_HEIGHT = 250, 220
 LABEL_HEIGHT = 14
 
@@ -43,24 +43,6 @@ def dot(x: float, y: float, style: str) -> str:
     return f'<circle cx="{x}" cy="{y}" r="4" class="{style}"/>'
 
 
-def comparison(rows: list[Row], top: int) -> Iterator[str]:
-    pairs = [(row.ours.median, row.peer.median) for row in rows if row.peer]
-    axis = Axis([ms for pair in pairs for ms in pair], 340, WIDTH - 90)
-    bottom = top + 20 + ROW_HEIGHT * len(rows)
-    yield text(20, top, "Median time", "title")
-    for x, words, style in (340, "this program", "s0"), (450, "the npm tool", "s1"):
-        yield dot(x, top - 4, style) + text(x + 10, top, words, style)
-    yield text(WIDTH - 20, top, "lead", "end faint")
-    for tick, label in axis.ticks():
-        yield line([(tick, top + 14), (tick, bottom)], "grid")
-        yield text(tick, bottom + 16, label, "middle faint")
-    for number, (row, (ours, theirs)) in enumerate(zip(rows, pairs)):
-        y = top + 28 + number * ROW_HEIGHT
-        yield text(20, y + 4, row.name) + line([(axis(ours), y), (axis(theirs), y)], "faint")
-        yield dot(axis(ours), y, "s0") + dot(axis(theirs), y, "s1")
-        yield text(WIDTH - 20, y + 4, f"{row.lead:.{0 if row.lead >= 10 else 1}f}x", "end")
-
-
 def growth(section: Section, left: int, top: int) -> Iterator[str]:
     sizes = list(next(iter(section.growth.values())))
     bottom = top + 20 + PLOT_HEIGHT
@@ -82,15 +64,12 @@ def growth(section: Section, left: int, top: int) -> Iterator[str]:
         yield text(across.end + 10, label_y, name, f"s{number}") + "</g>"
 
 
-def draw(sections: Sequence[Section]) -> str:
-    rows = [row for section in sections for row in section.rows
-            if row.peer and row.ours.unit == "ms"]
-    shapes = list(comparison(rows, 30)) if rows else []
-    top = 30 + (80 + ROW_HEIGHT * len(rows) if rows else 0)
-    for number, section in enumerate(section for section in sections if section.growth):
-        shapes += growth(section, 20 + number * WIDTH // 2, top)
+def draw(sections: Iterable[Section]) -> str:
+    growing = enumerate(section for section in sections if section.growth)
+    shapes = [shape for number, section in growing
+              for shape in growth(section, 20 + number * WIDTH // 2, TOP)]
     style = Path(__file__).with_name("chart.css").read_text()
     return "\n".join([
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {top + PLOT_HEIGHT + 60}">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {TOP + PLOT_HEIGHT + 60}">',
         f"<style>\n{style}</style>", '<rect width="100%" height="100%" rx="6"/>', *shapes,
         "</svg>\n"])

@@ -8,7 +8,8 @@ from typing import Any, Iterator
 from client import Dashboard, Server, time_tool
 from plan import Plan
 from report import Row, Section, Verdict, under, within
-from timing import Process, cli, hook, merged, time_alone, time_once, time_process, time_processes
+from timing import (Figure, Process, cli, hook, merged, time_alone, time_once, time_process,
+                    time_processes)
 from workbench import ROUND, Payload, Workbench, command, edit, event, failure
 from year_log import COMMON, OLD_HOST, RARE_HOST, USUAL_HOST, file_name, session_name, write_year
 
@@ -176,5 +177,8 @@ def measure(plan: Plan) -> Section:
             bench.settle()
         if size == JUDGED:
             add_judged_rows(section, rounds, bench)
+    *_, (fewer, sooner), (more, later) = section.growth["import"].items()
+    section.add(f"`import`, from {fewer:,} events to {more:,}",
+                Figure([later / sooner], "times as long"), under(12))
     add_year_rows(section, plan.scaled(YEAR_ROUNDS), plan.scaled(SIZES[-1]))
     return section

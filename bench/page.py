@@ -1,13 +1,14 @@
-"""Writes the figures into docs/performance.md, between its markers, and the chart beside it."""
+"""Writes the main figures into docs/performance.md, between its markers, and the chart beside it."""
 import os
 import platform
 import re
 import subprocess
 from pathlib import Path
-from typing import Sequence
+from typing import Iterable, Sequence
 
 import chart
-from report import Section, markdown
+import headlines
+from report import Row, Section, markdown, result
 
 BEGIN, END = "<!-- make bench-docs writes from here -->", "<!-- to here -->"
 
@@ -21,23 +22,28 @@ def machine() -> str:
             f"{platform.freedesktop_os_release()['PRETTY_NAME']}, {compiler.splitlines()[0]}.")
 
 
-def missed(sections: Sequence[Section]) -> str:
-    rows = [(section, row) for section in sections for row in section.rows]
-    verdicts = [verdict for _, row in rows for verdict in row.verdicts if verdict.met is not None]
-    misses = [[section.title, row.name, "; ".join(row.missed)] for section, row in rows
-              if row.missed]
-    summary = f"{sum(1 for verdict in verdicts if verdict.met)} of {len(verdicts)} targets are met."
+def measured(row: Row) -> str:
+    return result(row) + (f" ({row.overhead:.1f}x bare)" if row.bare else "") + \
+        (f", a lead of {row.lead:.1f}x" if row.peer else "")
+
+
+def missed(sections: Iterable[Section]) -> str:
+    rows = [row for section in sections for row in section.rows]
+    verdicts = [verdict for row in rows for verdict in row.verdicts if verdict.met is not None]
+    misses = [[row.name, measured(row), "; ".join(row.missed)] for row in rows if row.missed]
+    summary = f"{sum(1 for verdict in verdicts if verdict.met)} of {len(verdicts)} are met."
     if not misses:
         return f"## Targets\n\n{summary}\n"
-    table = markdown([["Under", "Operation", "Target"], *misses])
+    table = markdown([["Operation", "Measured", "Target"], *misses])
     return f"## Targets\n\n{summary} These are missed:\n\n{table}\n"
 
 
-def write(path: Path, notes: Sequence[str], sections: Sequence[Section]) -> None:
+def write(path: Path, notes: Sequence[str], parts: dict[str, Section]) -> None:
     before, _, rest = path.read_text().partition(BEGIN)
     image = path.with_suffix(".svg")
-    image.write_text(chart.draw(sections))
-    parts = [BEGIN + "\n", "\n".join(notes) + "\n",
-             f"![Median times beside the npm tool's, and as a project grows]({image.name})\n",
-             missed(sections), *map(str, sections), END]
-    path.write_text(before + "\n".join(parts) + rest.partition(END)[2])
+    tables = headlines.choose(parts)
+    image.write_text(chart.draw(parts.values()))
+    texts = [BEGIN + "\n", "\n".join(notes) + "\n", *map(str, tables),
+             f"![Median times as a project grows]({image.name})\n", str(parts["hosts"]),
+             missed(section for name, section in parts.items() if name != "hosts"), END]
+    path.write_text(before + "\n".join(texts) + rest.partition(END)[2])

@@ -93,24 +93,21 @@ def run_part(name: str, plan: Plan, notes: list[str]) -> bool:
 
 def write_page(path: Path, plan: Plan) -> None:
     """From each part's last run, with what was noted of the conditions of those runs."""
-    notes, sections = [], []
-    for name in PARTS:
-        if saved(name, plan).exists():
-            noted, section = pickle.loads(saved(name, plan).read_bytes())
-            notes += noted
-            sections.append(section)
-        else:
-            notes.append(f"The part `{name}` was not measured.")
-    page.write(path, list(dict.fromkeys(notes)), sections)
+    if lacking := [name for name in PARTS if not saved(name, plan).exists()]:
+        sys.exit(f"{path} needs a run of these parts too: {' '.join(lacking)}")
+    runs = {name: pickle.loads(saved(name, plan).read_bytes()) for name in PARTS}
+    notes = dict.fromkeys(note for noted, _ in runs.values() for note in noted)
+    page.write(path, list(notes), {name: section for name, (_, section) in runs.items()})
 
 
 def main() -> None:
     args = arguments()
     plan = Plan(args.scale, args.data and args.data.resolve())
-    notes = [page.machine(), f"A run began at a load average of {os.getloadavg()[0]:.1f}."]
+    notes = [page.machine()]
+    print(f"The load average is {os.getloadavg()[0]:.1f}.\n")
     if plan.scale != 1:
         notes.append(f"This is a trial run, at a scale of {plan.scale:g}.")
-    left_out = ["hosts"] if browser.is_possible() else ["hosts", "browser"]
+    left_out = [] if args.page else ["hosts"] if browser.is_possible() else ["hosts", "browser"]
     names = args.parts or [name for name in PARTS if name not in left_out]
     failed = [name for name in names if name in FROM_NPM and not run_part(name, plan, notes)]
     if args.peer:

@@ -10,7 +10,7 @@ SUITE = BUILD="$(BUILD)" CC="$(CC)" HOSTS_CACHE="$(HOSTS_CACHE)" \
 bench: bench-programs ## time every feature; BENCH=hooks picks a part, PEER=DIR adds the npm tool
 	@$(SUITE)
 
-bench-docs: bench-programs ## the same, and write the figures into docs/performance.md
+bench-docs: bench-programs ## the same, also inside the real hosts, and write the main figures into docs/performance.md
 	@$(SUITE) --page docs/performance.md
 
 bench-programs: all $(BUILD)/bench/spawn $(BUILD)/bench/empty $(BUILD)/bench/empty_hook
