@@ -7,6 +7,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import mock_model
 from rig import DONE, PATIENCE, Run
@@ -15,7 +16,7 @@ from rig import DONE, PATIENCE, Run
 class Terminal:
     def __init__(self, rig):
         self.rig = rig
-        self.socket = f"{rig.tmp.name}/tmux"
+        self.socket = Path(rig.tmp.name, "tmux")
 
     def tmux(self, *args):
         return subprocess.run(["tmux", "-u", "-S", self.socket, *args], env=self.rig.env,
