@@ -162,11 +162,15 @@ def differences(ours: list[float], theirs: list[float]) -> list[float]:
     return [one - other for one, other in zip(ours, theirs)]
 
 
-def estimate(values: list[float]) -> str:
-    """The median, and half of its 95% interval, which ranks give for any distribution."""
+def margin(values: list[float]) -> float:
+    """Half of the median's 95% interval, which ranks give for any distribution."""
     values = sorted(values)
     rank = max(0, round(len(values) / 2 - 0.98 * len(values) ** 0.5) - 1)
-    return f"{statistics.median(values):.1f} ± {(values[-1 - rank] - values[rank]) / 2:.1f}"
+    return (values[-1 - rank] - values[rank]) / 2
+
+
+def estimate(values: list[float]) -> str:
+    return f"{statistics.median(values):.1f} ± {margin(values):.1f}"
 
 
 @dataclass
@@ -180,8 +184,9 @@ class HostSection(Section):
         added = differences(ours, alone)
         self.add(name, Figure([statistics.median(added)]), under(TARGET_MS))
         shares = added, differences(empty, alone), differences(ours, empty), added[rounds:]
+        is_clear = abs(statistics.median(added) - TARGET_MS) > margin(added)
         self.lines.append([name, f"{statistics.median(alone):.0f}", *map(estimate, shares),
-                           outcome(self.rows[-1])])
+                           outcome(self.rows[-1]) if is_clear else "too close to tell"])
 
     def __str__(self) -> str:
         head = ["Host", "A call without us", "We add", "Of that, with empty hooks",

@@ -23,18 +23,22 @@ def machine() -> str:
 
 
 def measured(row: Row) -> str:
-    return result(row) + (f" ({row.overhead:.1f}x bare)" if row.bare else "") + \
-        (f", a lead of {row.lead:.1f}x" if row.peer else "")
+    """With the ratios that its missed targets speak of."""
+    targets = " ".join(row.missed)
+    return result(row) + (f", {row.overhead:.2f}x bare" if "bare" in targets else "") + \
+        (f", a lead of {row.lead:.1f}x" if "lead" in targets else "")
 
 
 def missed(sections: Iterable[Section]) -> str:
-    rows = [row for section in sections for row in section.rows]
-    verdicts = [verdict for row in rows for verdict in row.verdicts if verdict.met is not None]
-    misses = [[row.name, measured(row), "; ".join(row.missed)] for row in rows if row.missed]
-    summary = f"{sum(1 for verdict in verdicts if verdict.met)} of {len(verdicts)} are met."
+    rows = [(section.title, row) for section in sections for row in section.rows]
+    verdicts = [verdict for _, row in rows for verdict in row.verdicts if verdict.met is not None]
+    misses = [[title, row.name, measured(row), "; ".join(row.missed)]
+              for title, row in rows if row.missed]
+    met = sum(1 for verdict in verdicts if verdict.met)
+    summary = f"Apart from those in the hosts, {met} of {len(verdicts)} are met."
     if not misses:
         return f"## Targets\n\n{summary}\n"
-    table = markdown([["Operation", "Measured", "Target"], *misses])
+    table = markdown([["Under", "Operation", "Measured", "Target"], *misses])
     return f"## Targets\n\n{summary} These are missed:\n\n{table}\n"
 
 

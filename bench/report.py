@@ -129,8 +129,8 @@ class Section:
 
     def add(self, name: str, ours: Figure, *targets: Target, bare: Figure | None = None,
             peers: Sequence[Figure] = ()) -> None:
-        """Of the npm tool's figures, one for each runtime, the best counts."""
-        row = max((Row(name, ours, bare, peer) for peer in peers), key=lambda row: row.lead,
+        """Of the npm tool's figures, one for each runtime, its best counts: our least lead."""
+        row = min((Row(name, ours, bare, peer) for peer in peers), key=lambda row: row.lead,
                   default=Row(name, ours, bare))
         row.verdicts = [target(row) for target in targets]
         self.rows.append(row)
