@@ -104,10 +104,11 @@ def time_logs(section: Section, plan: Plan, benches: Sequence[Workbench], logs: 
     """
     bench, *others = benches
     failures = [failure(f"make test{ROUND}", f"build {ROUND}\n{log}") for log in logs]
+    alone: list[Workbench] = []
     for name, payloads, rounds, warm_up, peers in [
         ("whose exit code is hidden", [output(log) for log in logs], LOG_ROUNDS, WARM_UP, others),
-        ("as a failure that is new to the session", failures, 1, 0, []),
-        ("as a failure that comes again", failures, LOG_ROUNDS, WARM_UP, []),
+        ("as a failure that is new to the session", failures, 1, 0, alone),
+        ("as a failure that comes again", failures, LOG_ROUNDS, WARM_UP, alone),
     ] if logs else []:
         turns = []
         for payload in payloads:

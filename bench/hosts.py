@@ -8,6 +8,7 @@ are compared with those of the same round. Half way, files are read until the co
 As a script it takes the hosts to time, such as "Claude Code".
 """
 import importlib
+import math
 import shutil
 import statistics
 import sys
@@ -165,7 +166,7 @@ def differences(ours: list[float], theirs: list[float]) -> list[float]:
 def margin(values: list[float]) -> float:
     """Half of the median's 95% interval, which ranks give for any distribution."""
     values = sorted(values)
-    rank = max(0, round(len(values) / 2 - 0.98 * len(values) ** 0.5) - 1)
+    rank = max(0, round(len(values) / 2 - 0.98 * math.sqrt(len(values))) - 1)
     return (values[-1 - rank] - values[rank]) / 2
 
 

@@ -1,4 +1,4 @@
-"""Writes the main figures into docs/performance.md, between its markers, and the chart beside it."""
+"""Writes the main figures between the markers of docs/performance.md, and the chart beside it."""
 import os
 import platform
 import re
