@@ -25,9 +25,14 @@ int64_t clock_steady(void)
 	return read_clock(CLOCK_MONOTONIC);
 }
 
+struct timespec clock_timespec(int64_t time)
+{
+	return (struct timespec){time / SECOND_MS, time % SECOND_MS * 1000000};
+}
+
 void clock_sleep(int64_t duration)
 {
-	struct timespec time = {duration / SECOND_MS, duration % SECOND_MS * 1000000};
+	struct timespec time = clock_timespec(duration);
 	nanosleep(&time, NULL);
 }
 

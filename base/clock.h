@@ -15,6 +15,7 @@ int64_t clock_now(void);
 int64_t clock_steady(void);
 void clock_sleep(int64_t duration);
 int64_t clock_modified(const struct stat *status);
+struct timespec clock_timespec(int64_t time);
 
 /* "2027-01-02T05:20:22.123Z" */
 const char *clock_iso(struct arena *arena, int64_t moment);

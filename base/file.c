@@ -275,6 +275,16 @@ bool file_touch(const char *path)
 	return utimensat(AT_FDCWD, path, NULL, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
+bool file_backdate(const char *path)
+{
+	struct stat status;
+	if (lstat(path, &status) != 0)
+		return false;
+	const struct timespec times[] = {{.tv_nsec = UTIME_OMIT},
+	                                 clock_timespec(clock_modified(&status) - 1)};
+	return utimensat(AT_FDCWD, path, times, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
 bool file_make_folder(const char *path, struct error *err)
 {
 	if (file_is_folder(path))

@@ -63,6 +63,11 @@ bool file_sync(const char *path, struct error *err);
 bool file_sync_parents(const char *path, struct error *err);
 /* Sets the modification time to now. False if the file cannot be reached. */
 bool file_touch(const char *path);
+/*
+ * Sets the modification time a little back, so that the next write changes it. Otherwise a write in
+ * the same tick of the file system's clock would not.
+ */
+bool file_backdate(const char *path);
 
 /* Creates a folder and its missing parents. */
 bool file_make_folder(const char *path, struct error *err);

@@ -28,7 +28,7 @@ static bool save(struct arena *arena, const struct project *project, const cJSON
 	                    err);
 }
 
-/* Changes with every write to the database. */
+/* Changes with every write to the database, once its file has been backdated. */
 static int64_t files_state(struct arena *arena, const struct project *project)
 {
 	struct stat status;
@@ -87,7 +87,8 @@ bool findings_save(struct arena *arena, struct store *store, const struct settin
 	}
 	store_close(store);
 	json_add_int(found, "format", DATABASE_FORMAT);
-	json_add_int(found, "files", files_state(arena, &project));
+	if (file_backdate(project_file(arena, &project, DATABASE)))
+		json_add_int(found, "files", files_state(arena, &project));
 	return save(arena, &project, found, err);
 }
 

@@ -1,5 +1,6 @@
 """An expired item is unreadable at once, and is erased by a rewrite that comes once a day."""
 import contextlib
+import os
 import random
 import sqlite3
 from pathlib import Path
@@ -72,6 +73,15 @@ def waiting(stocked):
     age(stocked, "cat doomed")
     assert sweep(stocked)[0]["erase_at"] and stocked.holders(WORD)
     return stocked
+
+
+def test_a_write_in_the_clock_tick_of_the_last_sweep_is_seen(stocked):
+    sweep(stocked)
+    file = stocked.store / "context.db"
+    tick = file.stat().st_ctime_ns
+    age(stocked, "cat 0")
+    os.utime(file, ns=(tick, tick))
+    assert [action["items"] for action in sweep(stocked)] == [1]
 
 
 def assert_unreadable(world):
