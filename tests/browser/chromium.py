@@ -29,7 +29,11 @@ class Chromium:
         return result.get("value")
 
     def settle(self):
-        self.evaluate("new Promise((done) => setTimeout(done))")
+        """Some events, such as a dialog's `close`, come only with the next frame."""
+        self.evaluate("""(async () => {
+            for (const next of [setTimeout, requestAnimationFrame, setTimeout])
+                await new Promise((done) => next(done));
+        })()""")
         self.do("[aria-busy] >> nth=0", "waitFor", {"state": "detached"})
 
     def open(self, address, viewport=WIDE, **options):
