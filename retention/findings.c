@@ -35,7 +35,7 @@ static int64_t files_state(struct arena *arena, const struct project *project)
 	if (file_exists(project_file(arena, project, DATABASE "-wal")) ||
 	    lstat(project_file(arena, project, DATABASE), &status) != 0)
 		return 0;
-	return clock_modified(&status) + status.st_size;
+	return file_version(&status);
 }
 
 static bool wants_erasing(const cJSON *found, int64_t now)

@@ -1,6 +1,6 @@
 #include "store/copy.h"
 
-#include "base/clock.h"
+#include "base/file.h"
 #include "store/insert.h"
 #include "store/journal.h"
 #include "store/tombstone.h"
@@ -22,7 +22,7 @@ static int64_t stamp_of(const struct project *project)
 	int64_t stamp = 0;
 	for (size_t i = 0; i < COUNT(names); i++)
 		if (lstat(project_file(&arena, project, names[i]), &status) == 0)
-			stamp += clock_modified(&status);
+			stamp += file_version(&status);
 	arena_free(&arena);
 	return stamp;
 }

@@ -79,6 +79,7 @@ def test_a_write_in_the_clock_tick_of_the_last_sweep_is_seen(stocked):
     sweep(stocked)
     file = stocked.store / "context.db"
     tick = file.stat().st_ctime_ns
+    assert file.stat().st_mtime_ns < tick
     age(stocked, "cat 0")
     os.utime(file, ns=(tick, tick))
     assert [action["items"] for action in sweep(stocked)] == [1]
